@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use crate::error::{Error, Result, check_range};
-use crate::ranking::{Levels, Tally};
+use crate::ranking::{Tally, levels};
 use crate::scores::Scores;
 use crate::series::Series;
 use crate::thresholds::TOLERANCE;
@@ -121,8 +121,8 @@ impl Gains {
 
     /// Adds each gain to the total of the first threshold that flags its score.
     fn add_to(&self, thresholds: &[f64], totals: &mut [f64]) {
-        for (sample, level) in Levels::new(thresholds, (&self.scores).into()).iter() {
-            totals[level] += self.gains[sample];
+        for (level, gain) in levels(thresholds, &self.scores).into_iter().zip(&self.gains) {
+            totals[level as usize] += gain;
         }
     }
 }

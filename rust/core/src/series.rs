@@ -5,9 +5,8 @@ use std::cell::OnceCell;
 
 use crate::error::{Result, check_lengths};
 use crate::labels::{AsLabels, Labels};
-use crate::ranking::{Peaks, Ranks, Tally};
+use crate::ranking::{Order, Peaks, Ranks, Tally};
 use crate::scores::Scores;
-use crate::sweep::Schedule;
 
 /// Labels and scores of one series, prepared for any number of metrics.
 ///
@@ -28,7 +27,7 @@ pub struct Series<'a> {
     normal: OnceCell<Ranks>,
     all: OnceCell<Tally>,
     n_unscored: OnceCell<usize>,
-    schedule: OnceCell<Schedule>,
+    order: OnceCell<Order>,
     peaks: OnceCell<Vec<f64>>,
 }
 
@@ -47,8 +46,8 @@ impl<'a> Series<'a> {
     }
 
     pub(crate) fn of_equal_lengths(truth: Cow<'a, Labels>, scores: Scores<'a>) -> Self {
-        let (anomalous, normal, all, n_unscored, schedule, peaks) = Default::default();
-        Self { truth, scores, anomalous, normal, all, n_unscored, schedule, peaks }
+        let (anomalous, normal, all, n_unscored, order, peaks) = Default::default();
+        Self { truth, scores, anomalous, normal, all, n_unscored, order, peaks }
     }
 
     /// The number of samples whose score is NaN.
@@ -56,14 +55,8 @@ impl<'a> Series<'a> {
         *self.n_unscored.get_or_init(|| self.scores.count_unscored())
     }
 
-    /// The order in which `thresholds`, which descend strictly, flag the samples.
-    pub(crate) fn schedule(&self, thresholds: &[f64]) -> Cow<'_, Schedule> {
-        let new = || Schedule::new(thresholds, self.scores);
-        if self.all.get().is_some_and(|all| std::ptr::eq(all.values(), thresholds)) {
-            Cow::Borrowed(self.schedule.get_or_init(new))
-        } else {
-            Cow::Owned(new())
-        }
+    pub(crate) fn order(&self) -> &Order {
+        self.order.get_or_init(|| Order::of(self.scores))
     }
 
     /// The scores of the anomalous samples.
@@ -71,9 +64,10 @@ impl<'a> Series<'a> {
         self.anomalous.get_or_init(|| Tally::of(self.scores.select_flagged(&self.truth)))
     }
 
-    /// The scores of all samples.
+    /// The scores of all samples. A caller that needs [`Self::order`] too asks for that first.
     pub(crate) fn all(&self) -> &Tally {
-        self.all.get_or_init(|| Tally::of(self.scores.scored()))
+        let unordered = || self.all.get_or_init(|| Tally::of(self.scores.scored()));
+        self.order.get().map_or_else(unordered, |order| &order.tally)
     }
 
     pub(crate) fn peaks(&self) -> Peaks<'_> {
@@ -90,6 +84,10 @@ impl<'a> Series<'a> {
     pub(crate) fn false_alarms(&self, thresholds: &[f64]) -> Vec<u32> {
         if self.anomalous.get().is_some_and(|anomalous| anomalous.values() == thresholds) {
             return self.normal().at_least().collect();
+        }
+        if let Some(all) = self.all.get().filter(|all| all.values() == thresholds) {
+            let hits = self.anomalous().at_thresholds(thresholds);
+            return all.at_least().iter().zip(hits).map(|(alarms, hits)| alarms - hits).collect();
         }
         let Some(&lowest) = thresholds.last() else { return Vec::new() };
         let hidden = self.peaks().anomalous_or_below(&self.truth, lowest);

@@ -45,7 +45,7 @@ pub fn best_point_adjusted_f1(
         // A threshold between two `f32` would flag other samples once rounded to that width.
         (Some(size), Scores::F32(_)) => observed(series.all(), quantile_grid(series.all(), size)?),
     };
-    let winner = winners(&protocol.sweep(series, &candidates), 1.0).next_back();
+    let winner = winners(&protocol, series, &candidates, 1.0).next_back();
     Ok(winner.map(|winner| {
         let threshold =
             if n_thresholds.is_some() { winner } else { lowest_equivalent(series, winner) };

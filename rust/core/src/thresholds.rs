@@ -95,13 +95,16 @@ impl Series<'_> {
         check_beta(search.beta)?;
         let candidates = match search.n_thresholds {
             None => check_exact::<P>().map(|()| protocol.candidates(self))?,
-            Some(size) => observed(self.all(), quantile_grid(self.all(), size)?).into(),
+            Some(size) => {
+                let scores = protocol.scores(self);
+                observed(scores, quantile_grid(scores, size)?).into()
+            }
         };
         let threshold = if self.truth.count() == 0 {
             f64::NAN
         } else {
             // If no threshold earns credit, all are equally good.
-            let best = winners(&protocol.sweep(self, &candidates), search.beta).next();
+            let best = winners(protocol, self, &candidates, search.beta).next();
             let highest = search.n_thresholds.and(candidates.first().copied());
             best.or(highest).unwrap_or_else(|| self.scores.max_in(0..self.scores.len()))
         };
@@ -120,7 +123,14 @@ impl Series<'_> {
     /// An option out of range.
     pub fn curve<P: Protocol>(&self, protocol: &P) -> Result<Curve> {
         protocol.check().and(check_exact::<P>())?;
-        Ok(protocol.sweep(self, self.all().values()))
+        let threshold = protocol.scores(self).values().to_vec();
+        let [mut precision, mut recall] = [(); 2].map(|()| Vec::with_capacity(threshold.len()));
+        protocol.sweep(self, &threshold, |p, r| {
+            precision.push(p);
+            recall.push(r);
+        });
+        let false_alarm_rate = protocol.false_alarm_rates(self, &threshold);
+        Ok(Curve { threshold, precision, recall, false_alarm_rate })
     }
 }
 
@@ -128,16 +138,32 @@ fn check_exact<P: Protocol>() -> Result<()> {
     if P::HAS_EXACT_SWEEP { Ok(()) } else { Err(Error::NoExactSweep) }
 }
 
-/// The thresholds of `curve` with the best F-score, from the highest down, unless that is 0.
-pub(crate) fn winners(curve: &Curve, beta: f64) -> impl DoubleEndedIterator<Item = f64> + use<'_> {
-    let rates = curve.precision.iter().zip(&curve.recall);
-    let values: Vec<f64> =
-        rates.map(|(&precision, &recall)| weighted_mean(precision, recall, beta)).collect();
-    let best = values.iter().fold(0.0, |best, &value| if value > best { value } else { best });
-    let scored = values.into_iter().zip(&curve.threshold);
-    scored
-        .filter(move |&(value, _)| value > 0.0 && value >= best - TOLERANCE)
-        .map(|(_, &threshold)| threshold)
+/// Those of `thresholds` with the best F-score, from the highest down, unless that is 0.
+pub(crate) fn winners(
+    protocol: &impl Protocol,
+    series: &Series,
+    thresholds: &[f64],
+    beta: f64,
+) -> impl DoubleEndedIterator<Item = f64> {
+    let (mut leaders, mut best, mut level) = (Vec::new(), 0.0, 0);
+    protocol.sweep(
+        series,
+        thresholds,
+        #[inline(always)]
+        |precision, recall| {
+            let value = weighted_mean(precision, recall, beta);
+            if value >= best - TOLERANCE && value > 0.0 {
+                if value > best + TOLERANCE {
+                    leaders.clear();
+                }
+                leaders.push((value, thresholds[level]));
+                best = value.max(best);
+            }
+            level += 1;
+        },
+    );
+    leaders.retain(|&(value, _)| value >= best - TOLERANCE);
+    leaders.into_iter().map(|(_, threshold)| threshold)
 }
 
 /// The distinct values of NumPy's `quantile(scores, linspace(0, 1, size))`, descending.

@@ -56,7 +56,10 @@ impl Series<'_> {
     pub fn precision_at_k(&self, k: Option<usize>) -> Result<f64> {
         let len = self.truth.len();
         check_range("k", k.unwrap_or(1), 1..=len.max(1))?;
-        let k = k.unwrap_or_else(|| self.anomalous().total()).min(len - self.n_unscored());
+        let k = match k {
+            Some(k) => k.min(len - self.n_unscored()),
+            None => self.scores.select_flagged(&self.truth).len(),
+        };
         if k == 0 {
             return Ok(f64::NAN);
         }

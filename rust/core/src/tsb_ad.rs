@@ -45,6 +45,9 @@ pub fn get_metrics(
     prediction: Option<&Labels>,
     n_thresholds: usize,
 ) -> Result<[f64; 9]> {
+    if prediction.is_none() {
+        series.order();
+    }
     let volumes =
         series.vus(Buffer { window, n_thresholds: Some(n_thresholds), variant: Variant::TsbAd })?;
     check_lengths(series.truth.len(), prediction.map_or(series.truth.len(), Labels::len))?;
@@ -83,8 +86,9 @@ impl Scorer<'_> {
             let report = protocol.report(&self.series.truth, flagged);
             return higher(0.0, (report.precision(), report.recall()));
         }
-        let curve = protocol.sweep(self.series, self.thresholds);
-        curve.precision.into_iter().zip(curve.recall).fold(0.0, higher)
+        let mut best = 0.0;
+        protocol.sweep(self.series, self.thresholds, |p, r| best = higher(best, (p, r)));
+        best
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::error::{Result, check_range};
 use crate::labels::MAX_SAMPLES;
-use crate::ranking::{Levels, Tally};
+use crate::ranking::Order;
 use crate::scores::Scores;
 use crate::statistics::median;
 
@@ -39,17 +39,15 @@ impl Normalize {
 }
 
 fn midranks(scores: Scores) -> Vec<f64> {
-    let tally = Tally::of(scores.scored());
-    let (at_least, last) = (tally.at_least(), tally.total() as f64 - 1.0);
-    let midrank = |level: usize| {
-        let Some(&through) = at_least.get(level) else { return f64::NAN };
-        let above = level.checked_sub(1).map_or(0, |higher| at_least[higher]);
-        if last == 0.0 { 0.5 } else { (last - f64::from(above + through - 1) / 2.0) / last }
-    };
-    let mut ranks = vec![0.0; scores.len()];
-    Levels::new(tally.values(), scores)
-        .iter()
-        .for_each(|(sample, level)| ranks[sample] = midrank(level));
+    let order = Order::of(scores);
+    let (mut ranks, last) = (vec![f64::NAN; scores.len()], order.samples.len() as f64 - 1.0);
+    let mut highest = last;
+    for tied in order.ties() {
+        let count = f64::from(tied.len() as u32);
+        let midrank = if last == 0.0 { 0.5 } else { (highest - (count - 1.0) / 2.0) / last };
+        tied.iter().for_each(|&sample| ranks[sample as usize] = midrank);
+        highest -= count;
+    }
     ranks
 }
 

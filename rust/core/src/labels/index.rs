@@ -35,66 +35,77 @@ impl Sub for Moments {
     }
 }
 
-/// Small enough to stay in the cache while a sweep jumps about the series.
+/// The anomalous samples of one block.
+#[inline(always)]
+fn moments_of_block(index: usize, bits: u64) -> Moments {
+    // A position's binary digits are summed one at a time.
+    const DIGITS: [u64; 6] = [
+        0xAAAA_AAAA_AAAA_AAAA,
+        0xCCCC_CCCC_CCCC_CCCC,
+        0xF0F0_F0F0_F0F0_F0F0,
+        0xFF00_FF00_FF00_FF00,
+        0xFFFF_0000_FFFF_0000,
+        0xFFFF_FFFF_0000_0000,
+    ];
+    let count = u64::from(bits.count_ones());
+    let offsets = DIGITS.iter().rfold(0, |sum, digit| 2 * sum + (bits & digit).count_ones());
+    Moments { count, sum: count * (index * BLOCK) as u64 + u64::from(offsets) }
+}
+
+/// Has an entry per block, not per run, and so stays in the cache as a sweep jumps about.
 pub(crate) struct RunIndex<'a> {
     pub(crate) runs: &'a [Range<usize>],
     /// Per block: a bit where a run starts, and the number of runs that start earlier.
     starts: Vec<(u64, u32)>,
-    /// Per run: the samples of all earlier runs.
-    earlier: Vec<Moments>,
+    /// Per block: its labels, and the anomalous samples of all earlier ones.
+    labels: Vec<(u64, Moments)>,
 }
 
 impl<'a> RunIndex<'a> {
     pub(crate) fn new(labels: &'a Labels) -> Self {
-        let (mut started, mut carry) = (0, 0);
-        let block = |&word: &u64| {
+        let (mut started, mut total, mut carry) = (0, Moments::default(), 0);
+        let block = |(index, &word): (usize, &u64)| {
             let bits = word & !(word << 1 | std::mem::replace(&mut carry, word >> 63));
-            let before = started;
-            started += if bits == 0 { 0 } else { bits.count_ones() };
-            (bits, before)
+            let entries = ((bits, started), (word, total));
+            if word != 0 {
+                started += bits.count_ones();
+                total = total + moments_of_block(index, word);
+            }
+            entries
         };
-        let starts = labels.words().iter().chain(&[0]).map(block).collect();
-        let mut total = Moments::default();
-        let before = |run: &Range<usize>| {
-            let before = total;
-            total = total + Moments::of(run.clone());
-            before
-        };
-        Self { runs: labels.runs(), starts, earlier: labels.runs().iter().map(before).collect() }
+        let (starts, blocks) = labels.words().iter().chain(&[0]).enumerate().map(block).unzip();
+        Self { runs: labels.runs(), starts, labels: blocks }
     }
 
     /// The number of runs that start before `position`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn started_before(&self, position: usize) -> usize {
         let (bits, earlier) = self.starts[position / BLOCK];
-        let inside = bits & ((1 << (position % BLOCK)) - 1);
-        earlier as usize + if inside == 0 { 0 } else { inside.count_ones() as usize }
-    }
-
-    /// Any value read from what is kept about `run`, to bring that into the cache.
-    #[inline]
-    pub(crate) fn touch(&self, run: usize) -> u64 {
-        self.earlier[run].count ^ self.runs[run].end as u64
+        (earlier + (bits & below(position)).count_ones()) as usize
     }
 
     /// The number of runs that `range`, which is not empty, meets.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn met_by(&self, range: &Range<usize>) -> usize {
-        let earlier = self.started_before(range.start);
-        let reaches_in = earlier > 0 && self.runs[earlier - 1].end > range.start;
-        self.started_before(range.end) - earlier + usize::from(reaches_in)
+        let first = self.labels[range.start / BLOCK].0 >> (range.start % BLOCK) & 1;
+        first as usize + self.started_before(range.end) - self.started_before(range.start + 1)
     }
 
     /// Of the anomalous samples in `range`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn moments_in(&self, range: Range<usize>) -> Moments {
-        let before = |position: usize| match self.started_before(position).checked_sub(1) {
-            Some(run) => {
-                self.earlier[run]
-                    + Moments::of(self.runs[run].start..self.runs[run].end.min(position))
-            }
-            None => Moments::default(),
-        };
-        before(range.end) - before(range.start)
+        self.moments_before(range.end) - self.moments_before(range.start)
     }
+
+    #[inline(always)]
+    fn moments_before(&self, position: usize) -> Moments {
+        let (word, earlier) = self.labels[position / BLOCK];
+        earlier + moments_of_block(position / BLOCK, word & below(position))
+    }
+}
+
+/// The bits of a block that come before `position`.
+#[inline(always)]
+fn below(position: usize) -> u64 {
+    (1 << (position % BLOCK)) - 1
 }

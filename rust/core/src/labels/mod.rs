@@ -135,6 +135,20 @@ impl Labels {
             .map(|(word, bits)| word * BLOCK + bits.trailing_zeros() as usize)
     }
 
+    /// For [`Self::overwritten`]: the runs, longer by `before` and `after`, without overlaps.
+    pub(crate) fn widened_runs(
+        &self,
+        before: usize,
+        after: usize,
+    ) -> impl Iterator<Item = (Range<usize>, bool)> {
+        let mut done = 0;
+        self.runs().iter().map(move |run| {
+            let start = run.start.saturating_sub(before).max(done);
+            done = run.end.saturating_add(after).min(self.len);
+            (start..done, true)
+        })
+    }
+
     /// A copy in which each range is set to the flag that comes with it.
     pub(crate) fn overwritten(&self, ranges: impl Iterator<Item = (Range<usize>, bool)>) -> Self {
         let mut words = self.words.clone();

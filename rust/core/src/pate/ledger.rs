@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use crate::labels::{Labels, Moments, RunIndex};
-use crate::sweep::{GrowingRuns, Incremental};
+use crate::sweep::OrderedSet;
 
 pub(super) struct Ledger<'a> {
     index: RunIndex<'a>,
     events: Vec<Event>,
-    /// Over the anomalous samples alone, with a gap after each event.
-    blocks: GrowingRuns,
-    alarms: f64,
+    /// Every sample that is not a hit, one place later than its number.
+    gaps: OrderedSet,
     credit: f64,
     cost: f64,
 }
@@ -20,8 +19,6 @@ struct Event {
     /// The first sample of the early zone, and the last of the late one.
     opens: usize,
     closes: usize,
-    /// Where its samples begin among the blocks.
-    base: usize,
     /// The credit of early alarms, which counts only once the event is hit.
     withheld: f64,
     /// In offsets from the start: the first block of hits, and the samples not hit.
@@ -50,7 +47,7 @@ impl Event {
 
 impl<'a> Ledger<'a> {
     pub(super) fn new(truth: &'a Labels, early: usize, late: usize) -> Self {
-        let (spans, mut free, mut base) = (truth.runs(), 0, 0);
+        let (spans, mut free) = (truth.runs(), 0);
         let event = |(index, span): (usize, &Range<usize>)| {
             let next = spans.get(index + 1).map_or(truth.len(), |next| next.start);
             let (opens, closes) = (
@@ -58,24 +55,21 @@ impl<'a> Ledger<'a> {
                 span.end.saturating_add(late).min(next) - 1,
             );
             let (missed, cost) = (Moments::of(0..span.len()), span.len() as f64);
-            let event = Event {
+            free = closes + 1;
+            Event {
                 span: span.clone(),
                 opens,
                 closes,
-                base,
                 withheld: 0.0,
                 first_block: None,
                 missed,
                 cost,
-            };
-            (free, base) = (closes + 1, base + span.len() + 1);
-            event
+            }
         };
         Self {
             index: RunIndex::new(truth),
             events: spans.iter().enumerate().map(event).collect(),
-            blocks: GrowingRuns::new(truth.count() + spans.len()),
-            alarms: 0.0,
+            gaps: OrderedSet::full(truth.len() + 1),
             credit: 0.0,
             cost: truth.count() as f64,
         }
@@ -84,8 +78,10 @@ impl<'a> Ledger<'a> {
     fn hit(&mut self, index: usize, sample: usize) {
         let event = &mut self.events[index];
         let offset = sample - event.span.start;
-        let [.., joined] = self.blocks.flag(event.base + offset, true);
-        let block = joined.range.start - event.base..joined.range.end - event.base;
+        self.gaps.set(sample + 1, false);
+        let (start, end) = (self.gaps.before(sample + 1), self.gaps.after(sample + 1));
+        let block = start.unwrap_or(sample) - event.span.start
+            ..end.map_or(sample, |end| end - 1) - event.span.start;
         let first =
             event.first_block.take().filter(|first| first.start < block.start).unwrap_or(block);
         event.missed = event.missed - Moments::of(offset..offset + 1);
@@ -94,12 +90,10 @@ impl<'a> Ledger<'a> {
         self.credit += 1.0 + std::mem::take(&mut event.withheld);
         event.first_block = Some(first);
     }
-}
 
-impl Incremental for Ledger<'_> {
+    /// A sample outside all buffers changes nothing, and may be skipped.
     #[inline]
-    fn flag(&mut self, sample: usize) {
-        self.alarms += 1.0;
+    pub(super) fn flag(&mut self, sample: usize) {
         let next = self.index.started_before(sample + 1);
         if let Some(event) = self.events[..next].last().filter(|event| sample <= event.closes) {
             if sample < event.span.end {
@@ -116,16 +110,9 @@ impl Incremental for Ledger<'_> {
         }
     }
 
+    /// Precision and recall, when the whole series has this many `alarms`.
     #[inline]
-    fn touch(&self, sample: usize) -> u64 {
-        let previous = self.events[..self.index.started_before(sample + 1)].last();
-        previous.map_or(0, |event| {
-            self.blocks.touch(event.base + (sample - event.span.start).min(event.span.len()))
-        })
-    }
-
-    #[inline]
-    fn rates(&self) -> (f64, f64) {
-        (self.credit / self.alarms, self.credit / (self.credit + self.cost.max(0.0)))
+    pub(super) fn rates(&self, alarms: u32) -> (f64, f64) {
+        (self.credit / f64::from(alarms), self.credit / (self.credit + self.cost.max(0.0)))
     }
 }

@@ -2,16 +2,14 @@
 
 mod ledger;
 
-use std::borrow::Cow;
-
 use crate::error::{Result, check_lengths, check_range};
 use crate::labels::AsLabels;
-use crate::protocols::{Curve, weighted_mean};
-use crate::ranking::{Levels, Tally};
+use crate::protocols::weighted_mean;
+use crate::ranking::Tally;
 use crate::scores::Scores;
 use crate::series::Series;
 use crate::statistics::mean;
-use crate::sweep::Incremental;
+use crate::sweep::Steps;
 use crate::thresholds::{MAX_THRESHOLDS, TOLERANCE, linspace, quantile};
 use ledger::Ledger;
 
@@ -93,7 +91,7 @@ pub fn pate_f1(
     buffers.mean(|early, late| {
         let mut ledger = Ledger::new(&truth, early, late);
         flagged.anomalous().for_each(|sample| ledger.flag(sample));
-        let (precision, recall) = ledger.rates();
+        let (precision, recall) = ledger.rates(flagged.count() as u32);
         weighted_mean(precision, recall, 1.0)
     })
 }
@@ -105,33 +103,26 @@ impl Series<'_> {
     /// An option out of range.
     pub fn pate(&self, buffers: Pate, n_thresholds: Option<usize>) -> Result<f64> {
         check_range("n_thresholds", n_thresholds.unwrap_or(2), 2..=MAX_THRESHOLDS)?;
-        let thresholds: Cow<[f64]> = n_thresholds
-            .map_or_else(|| self.all().values().into(), |size| self.pate_grid(size).into());
-        let mean_area = buffers.mean(|early, late| {
-            area(&self.sweep_incrementally(&thresholds, Ledger::new(&self.truth, early, late)))
-        })?;
+        let grid = n_thresholds.map(|size| self.pate_grid(size));
+        let near = self.truth.overwritten(self.truth.widened_runs(buffers.early, buffers.late));
+        let steps = Steps::new(self, &near, grid.as_deref());
+        let mean_area =
+            buffers.mean(|early, late| area(&steps, Ledger::new(&self.truth, early, late)))?;
         Ok(if self.truth.count() == 0 { f64::NAN } else { mean_area })
     }
 
     /// Percentiles of the extreme scores, the anomalous ones, and the one above each of those.
     fn pate_grid(&self, size: usize) -> Vec<f64> {
-        let distinct = self.all().values();
-        let mut is_kept: Vec<bool> =
-            (0..distinct.len()).map(|i| i == 0 || i + 1 == distinct.len()).collect();
-        for level in Levels::new(distinct, self.anomalous().values().into()).levels {
-            is_kept
-                .iter_mut()
-                .take(level as usize + 1)
-                .rev()
-                .take(2)
-                .for_each(|is_kept| *is_kept = true);
-        }
+        let (distinct, mut anomalous) =
+            (self.all().values(), self.anomalous().values().iter().peekable());
+        let is_kept = |&(level, score): &(usize, &f64)| {
+            let is_anomalous = anomalous.next_if_eq(&score).is_some();
+            is_anomalous
+                || level == 0
+                || distinct.get(level + 1).is_none_or(|next| anomalous.peek() == Some(&next))
+        };
         let kept = Tally::of(
-            distinct
-                .iter()
-                .zip(is_kept)
-                .filter_map(|(&score, is_kept)| is_kept.then_some(score))
-                .collect(),
+            distinct.iter().enumerate().filter(is_kept).map(|(_, &score)| score).collect(),
         );
         let percents = linspace(100.0, 0.0, if distinct.is_empty() { 0 } else { size });
         let mut grid: Vec<f64> = percents.map(|percent| quantile(&kept, percent / 100.0)).collect();
@@ -141,13 +132,20 @@ impl Series<'_> {
 }
 
 /// Trapezoids from (0, 1) on. Recall can fall as an event's first block changes: skip those points.
-fn area(curve: &Curve) -> f64 {
+fn area(steps: &Steps, mut ledger: Ledger) -> f64 {
     let (mut area, mut last) = (0.0, (1.0, 0.0));
-    for (&precision, &recall) in curve.precision.iter().zip(&curve.recall) {
+    let mut extend_to = |(precision, recall): (f64, f64)| {
         if recall >= last.1 - TOLERANCE {
             area += (recall - last.1) * (precision + last.0) / 2.0;
             last = (precision, recall);
         }
+    };
+    for (step, samples) in steps.iter() {
+        if step.before > 0 {
+            extend_to(ledger.rates(step.before));
+        }
+        samples.iter().for_each(|&sample| ledger.flag(sample as usize));
+        extend_to(ledger.rates(step.alarms));
     }
     area.clamp(0.0, 1.0)
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Curve, PointAdjusted, PointReport, Pointwise, Protocol, Rules};
+use super::{PointAdjusted, PointReport, Pointwise, Protocol, Rules};
 use crate::error::{Result, check_range};
 use crate::labels::{AsLabels, Labels};
 use crate::series::Series;
@@ -66,21 +66,13 @@ impl Rules<PointReport> for BalancedPointAdjusted {
     fn report(&self, truth: &Labels, flagged: &Labels) -> PointReport {
         let false_alarms =
             flagged.overwritten(truth.runs().iter().map(|event| (event.clone(), false)));
-        let (reach, mut done) = (self.reach(truth), 0);
-        let islands = false_alarms.runs().iter().map(|run| {
-            let start = run.start.saturating_sub(reach).max(done);
-            done = (run.end + reach).min(truth.len());
-            (start..done, true)
-        });
-        Pointwise
-            .report(truth, &PointAdjusted::default().adjusted(truth, flagged).overwritten(islands))
+        let reach = self.reach(truth);
+        let adjusted = PointAdjusted::default().adjusted(truth, flagged);
+        Pointwise.report(truth, &adjusted.overwritten(false_alarms.widened_runs(reach, reach)))
     }
 
-    fn sweep(&self, series: &Series, thresholds: &[f64]) -> Curve {
-        Curve {
-            false_alarm_rate: None,
-            ..self.with_levels(series, |levels| Pointwise.sweep(levels, thresholds))
-        }
+    fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
+        self.with_levels(series, |levels| Pointwise.sweep(levels, thresholds, visit));
     }
 
     fn candidates<'s>(&self, series: &'s Series) -> Cow<'s, [f64]> {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::report::impl_report;
-use super::{Curve, PointReport, Pointwise, Protocol, Rules, weighted_mean};
+use super::{PointReport, Pointwise, Protocol, Rules, weighted_mean};
 use crate::error::Result;
 use crate::labels::{AsLabels, Labels};
 use crate::ranking::Tally;
@@ -67,18 +67,14 @@ impl Rules<CompositeReport> for Composite {
         }
     }
 
-    fn sweep(&self, series: &Series, thresholds: &[f64]) -> Curve {
+    fn sweep(&self, series: &Series, thresholds: &[f64], mut visit: impl FnMut(f64, f64)) {
         let events = series.truth.runs();
         let peaks = events.iter().map(|event| series.scores.max_in(event.clone()));
         let peaks = Tally::of(peaks.filter(|peak| !peak.is_nan()).collect());
-        let recall = peaks
-            .at_thresholds(thresholds)
-            .map(|detected| f64::from(detected) / events.len() as f64);
-        Curve {
-            recall: recall.collect(),
-            false_alarm_rate: None,
-            ..Pointwise.sweep(series, thresholds)
-        }
+        let mut detected = peaks.at_thresholds(thresholds);
+        Pointwise.sweep(series, thresholds, |precision, _| {
+            visit(precision, f64::from(detected.next().unwrap_or(0)) / events.len() as f64);
+        });
     }
 
     fn candidates<'s>(&self, series: &'s Series) -> Cow<'s, [f64]> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Curve, Protocol, Rates, Rules};
+use super::{Protocol, Rates, Rules};
 use crate::error::{Result, check_range};
 use crate::events::Events;
 use crate::labels::{AsLabels, Labels};
@@ -132,10 +132,10 @@ impl Rules<Rates> for Etapr {
         Rates::new(earned / all, events.iter().map(Node::credit).sum::<f64>() / n_events as f64)
     }
 
-    fn sweep(&self, series: &Series, thresholds: &[f64]) -> Curve {
-        let reports = thresholds
-            .iter()
-            .map(|&threshold| self.report(&series.truth, &series.peaks().flagged(threshold)));
-        Curve::from_rates(thresholds, reports.map(|report| (report.precision, report.recall)))
+    fn sweep(&self, series: &Series, thresholds: &[f64], mut visit: impl FnMut(f64, f64)) {
+        for &threshold in thresholds {
+            let report = self.report(&series.truth, &series.peaks().flagged(threshold));
+            visit(report.precision, report.recall);
+        }
     }
 }

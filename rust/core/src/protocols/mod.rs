@@ -14,6 +14,7 @@ use std::borrow::Cow;
 
 use crate::error::{Result, check_lengths};
 use crate::labels::{AsLabels, Labels};
+use crate::ranking::Tally;
 use crate::series::Series;
 pub use affiliation::{Affiliation, AffiliationReport, affiliation};
 pub use balanced::{BalancedPointAdjusted, balanced_point_adjusted};
@@ -63,6 +64,8 @@ fn with_pair<P: Protocol + ?Sized, T>(
 pub(crate) trait Rules<R> {
     /// Whether a sweep over every score takes less than quadratic time.
     const HAS_EXACT_SWEEP: bool = true;
+    /// Whether its sweep flags the samples one by one, and so needs their order.
+    const IS_INCREMENTAL: bool = false;
 
     fn check(&self) -> Result<()> {
         Ok(())
@@ -70,11 +73,21 @@ pub(crate) trait Rules<R> {
 
     fn report(&self, truth: &Labels, flagged: &Labels) -> R;
 
-    /// Precision and recall at each of `thresholds`, which descend strictly.
-    fn sweep(&self, series: &Series, thresholds: &[f64]) -> Curve;
+    /// Visits precision and recall at each of `thresholds`, which descend strictly.
+    fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64));
+
+    /// For [`Curve::false_alarm_rate`].
+    fn false_alarm_rates(&self, _: &Series, _thresholds: &[f64]) -> Option<Vec<f64>> {
+        None
+    }
+
+    /// The scores of all samples.
+    fn scores<'s>(&self, series: &'s Series) -> &'s Tally {
+        if Self::IS_INCREMENTAL { &series.order().tally } else { series.all() }
+    }
 
     /// Descending scores among which is the highest threshold with the best F-score.
     fn candidates<'s>(&self, series: &'s Series) -> Cow<'s, [f64]> {
-        series.all().values().into()
+        self.scores(series).values().into()
     }
 }

@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::pointwise::count_points;
-use super::{Curve, PointReport, Protocol, Rules, weighted_mean, with_pair};
+use super::{PointReport, Protocol, Rules, with_pair};
 use crate::error::{Result, check_range};
-use crate::labels::{AsLabels, Labels};
+use crate::labels::{AsLabels, Labels, RunIndex};
 use crate::ranking::Tally;
 use crate::scores::Scores;
 use crate::series::Series;
+use crate::sweep::Steps;
 
 /// Point adjustment (Xu et al. 2018), and its stricter forms. The default is the classic one.
 ///
@@ -66,16 +67,37 @@ pub fn point_adjusted_area<'a>(
 impl Series<'_> {
     /// See [`point_adjusted_area`].
     pub fn point_adjusted_area(&self) -> f64 {
-        // Every level is an anomalous score, so one ranking serves all eleven sweeps.
-        let thresholds = self.anomalous().values();
-        let best = |tenths: u8| {
-            let curve =
-                PointAdjusted { k: f64::from(tenths) / 10.0, delay: None }.sweep(self, thresholds);
-            let f1 =
-                curve.precision.iter().zip(&curve.recall).map(|(&p, &r)| weighted_mean(p, r, 1.0));
-            f1.fold(0.0, f64::max) * if tenths.is_multiple_of(10) { 0.5 } else { 1.0 }
-        };
-        if self.truth.count() == 0 { f64::NAN } else { (0..=10).map(best).sum::<f64>() / 10.0 }
+        const SHARES: usize = 11;
+        let (events, n_anomalous) = (RunIndex::new(&self.truth), self.truth.count() as f64);
+        let protocols: [_; SHARES] =
+            std::array::from_fn(|tenths| PointAdjusted { k: tenths as f64 / 10.0, delay: None });
+        // Per event: its flagged samples, and the number of protocols that have filled it.
+        let mut progress = vec![(0_u32, 0_u32); events.runs.len()];
+        // Per protocol: the samples that filling adds to the flagged ones.
+        let (mut added, mut best) = ([0.0; SHARES], [0.0; SHARES]);
+        for (step, samples) in Steps::new(self, &self.truth, None).iter() {
+            for &sample in samples {
+                let event = events.started_before(sample as usize + 1) - 1;
+                let ((count, filled), len) = (&mut progress[event], events.runs[event].len());
+                *count += 1;
+                for (tenths, added) in (0..).zip(&mut added) {
+                    *added -= f64::from(tenths < *filled);
+                }
+                // The last, with k = 1, never fills.
+                while protocols[*filled as usize].fills(*count as usize, len) {
+                    added[*filled as usize] += (len - *count as usize) as f64;
+                    *filled += 1;
+                }
+            }
+            for (best, added) in best.iter_mut().zip(added) {
+                let (hits, alarms) =
+                    (f64::from(step.flagged) + added, f64::from(step.alarms) + added);
+                let f1 = 2.0 * hits / (alarms + n_anomalous);
+                *best = if f1 > *best { f1 } else { *best };
+            }
+        }
+        let area = best.windows(2).map(|pair| pair[0].midpoint(pair[1])).sum::<f64>() / 10.0;
+        if self.truth.count() == 0 { f64::NAN } else { area }
     }
 }
 
@@ -184,8 +206,8 @@ impl Rules<PointReport> for PointAdjusted {
         report
     }
 
-    fn sweep(&self, series: &Series, thresholds: &[f64]) -> Curve {
-        count_points(series, thresholds, &self.levels(series), &series.false_alarms(thresholds))
+    fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
+        count_points(series, thresholds, &self.levels(series), visit);
     }
 
     fn candidates<'s>(&self, series: &'s Series) -> Cow<'s, [f64]> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Curve, PointReport, Protocol, Rules};
+use super::{PointReport, Protocol, Rules};
 use crate::error::Result;
 use crate::labels::{AsLabels, Labels};
 use crate::ranking::Tally;
@@ -39,14 +39,14 @@ impl Rules<PointReport> for Pointwise {
         PointReport::from_counts(hits, flagged.count() - hits, truth.count() - hits)
     }
 
-    fn sweep(&self, series: &Series, thresholds: &[f64]) -> Curve {
-        let false_alarms = series.false_alarms(thresholds);
+    fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
+        count_points(series, thresholds, series.anomalous(), visit);
+    }
+
+    fn false_alarm_rates(&self, series: &Series, thresholds: &[f64]) -> Option<Vec<f64>> {
         let n_normal = (series.truth.len() - series.truth.count()) as f64;
-        let rates = false_alarms.iter().map(|&alarms| f64::from(alarms) / n_normal);
-        Curve {
-            false_alarm_rate: Some(rates.collect()),
-            ..count_points(series, thresholds, series.anomalous(), &false_alarms)
-        }
+        let counts = series.false_alarms(thresholds).into_iter();
+        Some(counts.map(|alarms| f64::from(alarms) / n_normal).collect())
     }
 
     fn candidates<'s>(&self, series: &'s Series) -> Cow<'s, [f64]> {
@@ -55,16 +55,20 @@ impl Rules<PointReport> for Pointwise {
 }
 
 /// The sweep of any protocol that counts samples, given the `levels` at which anomalous samples
-/// become hits and the false alarms at each threshold.
+/// become hits.
 pub(super) fn count_points(
     series: &Series,
     thresholds: &[f64],
     levels: &Tally,
-    false_alarms: &[u32],
-) -> Curve {
+    mut visit: impl FnMut(f64, f64),
+) {
     let n_anomalous = series.truth.count() as f64;
-    let rates = levels.at_thresholds(thresholds).zip(false_alarms).map(|(hits, false_alarms)| {
-        (f64::from(hits) / f64::from((hits + false_alarms).max(1)), f64::from(hits) / n_anomalous)
-    });
-    Curve::from_rates(thresholds, rates)
+    for (hits, false_alarms) in
+        levels.at_thresholds(thresholds).zip(series.false_alarms(thresholds))
+    {
+        visit(
+            f64::from(hits) / f64::from((hits + false_alarms).max(1)),
+            f64::from(hits) / n_anomalous,
+        );
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Curve, Protocol, Rates, Rules};
+use super::{Protocol, Rates, Rules};
 use crate::error::{Result, check_range};
 use crate::labels::{AsLabels, Labels, Moments, RunIndex};
 use crate::series::Series;
@@ -72,7 +72,7 @@ pub fn range_based(
 
 impl Bias {
     /// The weight of some samples of `range`, given their moments in any part of it.
-    #[inline]
+    #[inline(always)]
     fn weight(self, range: &Range<usize>, moments: impl Fn(Range<usize>) -> Moments) -> u64 {
         let rising = |part: Moments| part.sum + part.count - part.count * range.start as u64;
         let falling = |part: Moments| part.count * range.end as u64 - part.sum;
@@ -96,26 +96,31 @@ struct Cover {
 }
 
 impl Cover {
-    #[inline]
+    #[inline(always)]
     fn of(range: &Range<usize>, by: &RunIndex, bias: Bias) -> Self {
-        Self { weight: bias.weight(range, |part| by.moments_in(part)), pieces: by.met_by(range) }
+        let weight = bias.weight(
+            range,
+            #[inline(always)]
+            |part| by.moments_in(part),
+        );
+        Self { weight, pieces: by.met_by(range) }
     }
 }
 
 impl RangeBased {
-    #[inline]
+    #[inline(always)]
     fn overlap(&self, range: &Range<usize>, cover: Cover, bias: Bias) -> f64 {
         let pieces = if self.cardinality == Cardinality::One { 1 } else { cover.pieces.max(1) };
         cover.weight as f64 / (bias.weight(range, Moments::of) as f64 * pieces as f64)
     }
 
-    #[inline]
+    #[inline(always)]
     fn event_recall(&self, event: &Range<usize>, cover: Cover) -> f64 {
         self.alpha * f64::from(cover.pieces > 0)
             + (1.0 - self.alpha) * self.overlap(event, cover, self.bias)
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_precision(&self, run: &Range<usize>, events: &RunIndex) -> f64 {
         self.overlap(run, Cover::of(run, events, self.precision_bias), self.precision_bias)
     }
@@ -126,6 +131,8 @@ impl Protocol for RangeBased {
 }
 
 impl Rules<Rates> for RangeBased {
+    const IS_INCREMENTAL: bool = true;
+
     fn check(&self) -> Result<()> {
         check_range("alpha", self.alpha, 0.0..=1.0)
     }
@@ -141,7 +148,7 @@ impl Rules<Rates> for RangeBased {
         Rates::new(precision / runs.runs.len() as f64, recall / events.runs.len() as f64)
     }
 
-    fn sweep(&self, series: &Series, thresholds: &[f64]) -> Curve {
+    fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
         let truth = &series.truth;
         let sweep = Sweep {
             protocol: *self,
@@ -152,7 +159,7 @@ impl Rules<Rates> for RangeBased {
             precision: ExactSum::default(),
             recall: ExactSum::default(),
         };
-        series.sweep_incrementally(thresholds, sweep)
+        series.sweep_incrementally(thresholds, sweep, visit);
     }
 }
 
@@ -166,19 +173,20 @@ struct Sweep<'a> {
     recall: ExactSum,
 }
 
+impl Sweep<'_> {
+    #[inline(always)]
+    fn precision_of(&self, run: &Run) -> f64 {
+        if run.is_hit { self.protocol.run_precision(&run.range, &self.events) } else { 0.0 }
+    }
+}
+
 impl Incremental for Sweep<'_> {
-    #[inline]
+    #[inline(always)]
     fn flag(&mut self, sample: usize) {
         let is_anomalous = self.truth.get(sample);
-        let [left, right, joined] = self.runs.flag(sample, is_anomalous);
-        if !joined.is_hit {
-            return;
-        }
-        let term = |run: &Run| {
-            if run.is_hit { self.protocol.run_precision(&run.range, &self.events) } else { 0.0 }
-        };
-        self.precision.replace(term(&left), term(&joined));
-        self.precision.replace(term(&right), 0.0);
+        let Some([left, right, joined]) = self.runs.flag(sample, is_anomalous) else { return };
+        self.precision.replace(self.precision_of(&left), self.precision_of(&joined));
+        self.precision.replace(self.precision_of(&right), 0.0);
         if is_anomalous {
             let index = self.events.started_before(sample + 1) - 1;
             let (event, cover) = (&self.events.runs[index], &mut self.covers[index]);
@@ -197,15 +205,7 @@ impl Incremental for Sweep<'_> {
         }
     }
 
-    #[inline]
-    fn touch(&self, sample: usize) -> u64 {
-        let event = self.events.started_before(sample + 1).saturating_sub(1);
-        let state =
-            self.covers.get(event).map_or(0, |cover| cover.weight ^ self.events.touch(event));
-        self.runs.touch(sample) ^ u64::from(self.truth.get(sample)) ^ state
-    }
-
-    #[inline]
+    #[inline(always)]
     fn rates(&self) -> (f64, f64) {
         (
             self.precision.get() / f64::from(self.runs.count as u32),

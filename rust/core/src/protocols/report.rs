@@ -97,14 +97,6 @@ pub struct Curve {
     pub false_alarm_rate: Option<Vec<f64>>,
 }
 
-impl Curve {
-    /// From a pair of precision and recall per threshold.
-    pub(crate) fn from_rates(thresholds: &[f64], rates: impl Iterator<Item = (f64, f64)>) -> Self {
-        let (precision, recall) = rates.unzip();
-        Self { threshold: thresholds.to_vec(), precision, recall, false_alarm_rate: None }
-    }
-}
-
 /// The harmonic mean of precision and recall, in which recall counts `beta` times as much.
 ///
 /// NaN when recall is NaN. Otherwise 0 when recall is 0, even if precision is undefined, so that

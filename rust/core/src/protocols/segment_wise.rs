@@ -1,7 +1,7 @@
 //! Detected events against runs of alarms that touch none.
 
 use super::report::impl_report;
-use super::{Curve, Protocol, Rules, weighted_mean};
+use super::{Protocol, Rules, weighted_mean};
 use crate::error::Result;
 use crate::labels::{AsLabels, Labels, RunIndex};
 use crate::series::Series;
@@ -73,12 +73,15 @@ macro_rules! impl_protocol {
         }
 
         impl Rules<EventReport> for $protocol {
+            const IS_INCREMENTAL: bool = true;
+
             fn report(&self, truth: &Labels, flagged: &Labels) -> EventReport {
                 Counts::none(truth, $charges_samples).report(truth, flagged)
             }
 
-            fn sweep(&self, series: &Series, thresholds: &[f64]) -> Curve {
-                series.sweep_incrementally(thresholds, Sweep::new(&series.truth, $charges_samples))
+            fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
+                let sweep = Sweep::new(&series.truth, $charges_samples);
+                series.sweep_incrementally(thresholds, sweep, visit);
             }
         }
     )*};
@@ -110,7 +113,7 @@ impl Counts {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rates(&self) -> (f64, f64) {
         let float = |count: usize| f64::from(count as u32);
         let precision = float(self.detected) / float(self.detected + self.stray_runs);
@@ -153,28 +156,23 @@ impl<'a> Sweep<'a> {
 }
 
 impl Incremental for Sweep<'_> {
-    #[inline]
+    #[inline(always)]
     fn flag(&mut self, sample: usize) {
         let is_anomalous = self.truth.get(sample);
-        let [left, right, joined] =
-            self.runs.flag(sample, is_anomalous).map(|run| usize::from(run.is_hit));
-        self.hit_runs = self.hit_runs + joined - left - right;
-        self.counts.stray_runs = self.runs.count - self.hit_runs;
-        if is_anomalous {
-            let event = self.events.started_before(sample + 1) - 1;
-            self.counts.detected +=
-                usize::from(!std::mem::replace(&mut self.is_detected[event], true));
-        } else {
-            self.counts.stray_samples += 1;
+        if let Some([left, right, _]) = self.runs.flag(sample, is_anomalous) {
+            self.hit_runs =
+                self.hit_runs + 1 - usize::from(left.is_hit) - usize::from(right.is_hit);
+            if is_anomalous {
+                let event = self.events.started_before(sample + 1) - 1;
+                self.counts.detected +=
+                    usize::from(!std::mem::replace(&mut self.is_detected[event], true));
+            }
         }
+        self.counts.stray_runs = self.runs.count - self.hit_runs;
+        self.counts.stray_samples += usize::from(!is_anomalous);
     }
 
-    #[inline]
-    fn touch(&self, sample: usize) -> u64 {
-        self.runs.touch(sample) ^ u64::from(self.truth.get(sample))
-    }
-
-    #[inline]
+    #[inline(always)]
     fn rates(&self) -> (f64, f64) {
         self.counts.rates()
     }

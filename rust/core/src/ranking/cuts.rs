@@ -15,9 +15,6 @@ const WINDOW: usize = 4;
 const PAST_WINDOW: u8 = 2 * WINDOW as u8;
 /// The most scores placed at once.
 pub(super) const BATCH: usize = 1024;
-/// Past this many cuts their table outgrows the cache. Samples are then roughly sorted first,
-/// many at a time, so that they visit the table in order.
-pub(super) const CACHED_CUTS: usize = 150_000;
 /// Loops over a batch are unrolled by this much.
 const UNROLL: usize = 8;
 

@@ -1,17 +1,20 @@
 //! Ranking without sorting the series.
 //!
 //! Most metrics change only at a few *cuts*, such as the scores of the anomalous samples. A
-//! [`Tally`] sorts those, and [`Ranks`] places every normal sample among them in one pass.
+//! [`Tally`] sorts those, and [`Ranks`] places every normal sample among them in one pass. Metrics
+//! that follow the time order sort the samples themselves, into an [`Order`].
 
 mod buckets;
 mod cuts;
 mod levels;
+mod order;
 mod peaks;
 mod ranks;
 mod sort;
 mod tally;
 
-pub(crate) use levels::Levels;
+pub(crate) use levels::levels;
+pub(crate) use order::Order;
 pub(crate) use peaks::Peaks;
 pub(crate) use ranks::Ranks;
 #[cfg(test)]

@@ -1,13 +1,20 @@
 //! How many normal samples lie above, and at, each cut.
 
 use fearless_simd::prelude::*;
+use fearless_simd::{f64x8, i64x8};
 use fearless_simd_macros::simd;
 
 use super::buckets::{Buckets, accumulate, spaced};
-use super::cuts::{BATCH, CACHED_CUTS, Cuts, increment};
-use super::sort::{PARTS, Scratch};
+use super::cuts::{BATCH, Cuts, increment};
+use super::sort::{PARTS, Sorter};
 use crate::scores::{Kept, Scores};
 use crate::simd::{BLOCK, vectorised};
+
+/// Up to this many cuts, comparing a sample with each is quicker than looking it up.
+const FEW_CUTS: usize = 20;
+/// Past this many cuts their table outgrows the cache. Samples are then roughly sorted first,
+/// many at a time, so that they visit the table in order.
+const CACHED_CUTS: usize = 150_000;
 
 /// The scored normal samples of a series, counted against strictly descending cuts.
 #[derive(Debug, Clone)]
@@ -21,7 +28,16 @@ impl Ranks {
     pub(crate) fn new(scores: Scores, hidden: &[u64], cuts: &[f64]) -> Self {
         // Without cuts, any one serves to count the total.
         let some_cuts = if cuts.is_empty() { &[f64::INFINITY] } else { cuts };
-        let mut counts = vectorised!(count(scores, hidden, some_cuts));
+        let lowest = some_cuts[some_cuts.len() - 1];
+        let mut sieve = Sieve { scores, hidden, lowest, next_block: 0, scored: 0, at_lowest: 0 };
+        let mut counts = vec![0; 2 * some_cuts.len() + 1];
+        if cuts.len() <= FEW_CUTS {
+            vectorised!(compare_with_each(&mut sieve, some_cuts, &mut counts));
+        } else {
+            vectorised!(look_up(&mut sieve, cuts, &mut counts));
+        }
+        counts[2 * some_cuts.len() - 1] += sieve.at_lowest;
+        counts[2 * some_cuts.len()] = sieve.scored;
         counts.drain(..2 * (some_cuts.len() - cuts.len()));
         Self { counts }
     }
@@ -42,49 +58,70 @@ impl Ranks {
 }
 
 #[simd]
-fn count<S: Simd>(simd: S, scores: Scores, hidden: &[u64], cuts: &[f64]) -> Vec<u32> {
-    let mut table = Cuts::new(simd, cuts);
-    let mut sieve = Sieve { lowest: cuts[cuts.len() - 1], next_block: 0, scored: 0, at_lowest: 0 };
-    let mut slots = vec![0; 2 * cuts.len() + 1];
-    let is_large = cuts.len() > CACHED_CUTS;
-    let parts = is_large.then(|| Buckets::fit(&spaced(cuts), PARTS));
-    let mut scratch = Scratch::default();
-    let mut batches = vec![[0.0; BATCH]; if is_large { cuts.len() / 2 / BATCH } else { 1 }];
-    while sieve.next_block < hidden.len() {
-        let len = sieve.fill(simd, scores, hidden, batches.as_flattened_mut());
-        if let Some(parts) = parts {
-            scratch.distribute(simd, &mut batches.as_flattened_mut()[..len], parts);
-        }
-        for (batch, start) in batches.iter().zip((0..len).step_by(BATCH)) {
-            increment(&mut slots, table.place(simd, batch, BATCH.min(len - start)));
+fn compare_with_each<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], counts: &mut [u32]) {
+    let mut batch = [0.0; BATCH];
+    while !sieve.is_done() {
+        let len = sieve.fill(simd, &mut batch);
+        let padded = len.next_multiple_of(8);
+        batch[len..padded].fill(f64::NAN);
+        for (&cut, [above, at_least]) in cuts.iter().zip(counts.as_chunks_mut().0) {
+            let mut sums = [i64x8::splat(simd, 0); 2];
+            for group in batch[..padded].as_chunks().0 {
+                let values = f64x8::load_array_ref(simd, group);
+                sums[0] -= values.simd_gt(cut).to_vector();
+                sums[1] -= values.simd_ge(cut).to_vector();
+            }
+            *above += sums[0].reduce_sum() as u32;
+            *at_least += sums[1].reduce_sum() as u32;
         }
     }
-    slots[2 * cuts.len() - 1] = sieve.at_lowest;
-    accumulate(simd, &mut slots);
-    slots[2 * cuts.len()] = sieve.scored;
-    slots
+}
+
+#[simd]
+fn look_up<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], slots: &mut [u32]) {
+    let mut table = Cuts::new(simd, cuts);
+    let is_large = cuts.len() > CACHED_CUTS;
+    let parts = is_large.then(|| Buckets::fit(&spaced(cuts), PARTS));
+    let mut sorter = Sorter::default();
+    let mut batches = vec![[0.0; BATCH]; if is_large { cuts.len() / 2 / BATCH } else { 1 }];
+    while !sieve.is_done() {
+        let len = sieve.fill(simd, batches.as_flattened_mut());
+        if let Some(parts) = parts {
+            sorter.distribute(
+                simd,
+                &mut batches.as_flattened_mut()[..len],
+                &mut vec![(); len],
+                parts,
+            );
+        }
+        for (batch, start) in batches.iter().zip((0..len).step_by(BATCH)) {
+            increment(slots, table.place(simd, batch, BATCH.min(len - start)));
+        }
+    }
+    accumulate(simd, slots);
 }
 
 /// Passes on the samples above the lowest cut, and merely counts the others. With a good
 /// detector, or scores that are mostly zero, that spares nearly all of them the search.
-struct Sieve {
+struct Sieve<'a> {
+    scores: Scores<'a>,
+    hidden: &'a [u64],
     lowest: f64,
     next_block: usize,
     scored: u32,
     at_lowest: u32,
 }
 
-impl Sieve {
+impl Sieve<'_> {
+    fn is_done(&self) -> bool {
+        self.next_block == self.hidden.len()
+    }
+
     /// Reads blocks until `batch` is nearly full, and returns how many samples it holds.
     #[simd]
     #[inline(never)]
-    fn fill<S: Simd>(
-        &mut self,
-        simd: S,
-        scores: Scores,
-        hidden: &[u64],
-        batch: &mut [f64],
-    ) -> usize {
+    fn fill<S: Simd>(&mut self, simd: S, batch: &mut [f64]) -> usize {
+        let Self { scores, hidden, .. } = *self;
         let (lowest, mut len) = (S::f64s::splat(simd, self.lowest), 0);
         let mut spare = [0.0; BLOCK];
         while len + BLOCK <= batch.len() && self.next_block < hidden.len() {

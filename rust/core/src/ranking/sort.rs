@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f64x4, f64x8, mask64x4};
+use fearless_simd::{f64x4, f64x8, i32x4, mask32x4, mask64x4, u32x4, u64x2};
 use fearless_simd_macros::simd;
 
 use super::buckets::{Buckets, QUANTILES, accumulate, spaced};
@@ -19,30 +19,56 @@ pub(super) const PARTS: usize = 256;
 /// After this many rounds the fit is evidently poor, and comparing keeps the cost O(n log n).
 const ROUNDS: u32 = 5;
 
-/// Sorts `values`, which hold no NaN, from the highest down.
-pub(crate) fn sort_descending(values: &mut [f64]) {
-    sort(values, &mut Scratch::default(), ROUNDS);
+/// What moves with a value as it is sorted: its sample, or `()`, which costs nothing.
+pub(crate) trait Tag: Copy + Default {
+    /// Exchanges the first two tags and the last two, where `swapped` is set for both.
+    fn swap_pairs<S: Simd>(simd: S, tags: &mut [Self; 4], swapped: mask64x4<S>);
 }
 
-/// Buffers for [`Self::distribute`], kept from one call to the next.
+impl Tag for () {
+    #[inline(always)]
+    fn swap_pairs<S: Simd>(_: S, _: &mut [Self; 4], _: mask64x4<S>) {}
+}
+
+impl Tag for u32 {
+    #[inline(always)]
+    fn swap_pairs<S: Simd>(simd: S, tags: &mut [Self; 4], swapped: mask64x4<S>) {
+        let own = u32x4::load_array(simd, *tags);
+        let pairs: u64x2<S> = own.bitcast();
+        let other: u32x4<S> = (pairs << 32 | pairs >> 32).bitcast();
+        let (low, high) = swapped.to_vector().split();
+        let swapped: i32x4<S> = low.narrow(high);
+        mask32x4::from_vector(swapped).select(other, own).store_array(tags);
+    }
+}
+
+/// Sorts `values`, which hold no NaN, from the highest down, and their `tags` with them.
+pub(crate) fn sort_descending<T: Tag>(values: &mut [f64], tags: &mut [T]) {
+    Sorter::default().sort(values, tags, ROUNDS);
+}
+
+/// Buffers that are kept from one slice to the next.
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(super) struct Sorter<T> {
+    tagged: Vec<(f64, T)>,
     values: Vec<f64>,
+    tags: Vec<T>,
     places: Vec<u32>,
     ranks: Vec<u32>,
 }
 
-impl Scratch {
+impl<T: Tag> Sorter<T> {
     /// Orders `values` by bucket, and returns where each bucket begins, then their length.
     #[inline(always)]
     pub(super) fn distribute<S: Simd>(
         &mut self,
         simd: S,
         values: &mut [f64],
+        tags: &mut [T],
         buckets: Buckets,
     ) -> Vec<u32> {
-        self.values.clear();
-        self.values.extend_from_slice(values);
+        values.clone_into(&mut self.values);
+        tags.clone_into(&mut self.tags);
         self.places.resize(values.len(), 0);
         self.ranks.resize(values.len(), 0);
         for (place, &x) in self.places.iter_mut().zip(&*values) {
@@ -56,51 +82,58 @@ impl Scratch {
             (*rank, *size) = (*size, *size + 1);
         }
         accumulate(simd, &mut bounds);
-        for ((&bucket, &rank), &x) in self.places.iter().zip(&self.ranks).zip(&self.values) {
-            values[(bounds[bucket as usize] + rank) as usize] = x;
+        let (tags, old) = (&mut tags[..values.len()], self.values.iter().zip(&self.tags));
+        for ((&bucket, &rank), (&x, &tag)) in self.places.iter().zip(&self.ranks).zip(old) {
+            let place = (bounds[bucket as usize] + rank) as usize;
+            (values[place], tags[place]) = (x, tag);
         }
         bounds
     }
 
-    /// Where each value was before the last distribution, which gave `bounds`.
-    pub(super) fn origins(&self, bounds: &[u32]) -> Vec<u32> {
-        let mut origins = vec![0; self.places.len()];
-        for (origin, (&bucket, &rank)) in (0..).zip(self.places.iter().zip(&self.ranks)) {
-            origins[(bounds[bucket as usize] + rank) as usize] = origin;
+    fn sort(&mut self, values: &mut [f64], tags: &mut [T], rounds: u32) {
+        if values.is_sorted_by(|a, b| a >= b) {
+        } else if values.is_sorted() {
+            values.reverse();
+            tags.reverse();
+        } else if values.len() <= SHORT || rounds == 0 {
+            self.tagged.clear();
+            self.tagged.extend(values.iter().copied().zip(tags.iter().copied()));
+            self.tagged.sort_unstable_by(|a, b| descending(&a.0, &b.0));
+            for ((value, tag), &sorted) in values.iter_mut().zip(tags).zip(&self.tagged) {
+                (*value, *tag) = sorted;
+            }
+        } else {
+            vectorised!(sort_by_buckets(self, values, tags, rounds));
         }
-        origins
     }
 }
 
-fn sort(values: &mut [f64], scratch: &mut Scratch, rounds: u32) {
-    if values.len() <= SHORT || rounds == 0 {
-        sort_by_comparing(values);
-    } else if values.is_sorted() {
-        values.reverse();
-    } else if !values.is_sorted_by(|a, b| a >= b) {
-        vectorised!(sort_by_buckets(values, scratch, rounds));
-    }
-}
-
-fn sort_by_comparing(values: &mut [f64]) {
-    values.sort_unstable_by(|a, b| b.partial_cmp(a).unwrap_or(Ordering::Equal));
+fn descending(a: &f64, b: &f64) -> Ordering {
+    b.partial_cmp(a).unwrap_or(Ordering::Equal)
 }
 
 #[simd]
-fn sort_by_buckets<S: Simd>(simd: S, values: &mut [f64], scratch: &mut Scratch, rounds: u32) {
-    let most = if values.len() > CACHED { PARTS } else { values.len() };
+fn sort_by_buckets<S: Simd, T: Tag>(
+    simd: S,
+    sorter: &mut Sorter<T>,
+    values: &mut [f64],
+    tags: &mut [T],
+    rounds: u32,
+) {
+    let (most, left_over) = if values.len() > CACHED { (PARTS, 1) } else { (values.len(), TINY) };
     let buckets = Buckets::fit(&estimate_quantiles(simd, values), most);
-    let bounds = scratch.distribute(simd, values, buckets);
+    let bounds = sorter.distribute(simd, values, tags, buckets);
     let largest =
         bounds.iter().zip(&bounds[1..]).fold(0, |largest, (start, end)| (end - start).max(largest));
-    if largest > TINY {
-        for pair in bounds.windows(2) {
-            if pair[1] - pair[0] > TINY {
-                sort(&mut values[pair[0] as usize..pair[1] as usize], scratch, rounds - 1);
-            }
+    if largest > left_over {
+        for pair in bounds.windows(2).filter(|pair| pair[1] - pair[0] > left_over) {
+            let bucket = pair[0] as usize..pair[1] as usize;
+            sorter.sort(&mut values[bucket.clone()], &mut tags[bucket], rounds - 1);
         }
     }
-    finish(simd, values);
+    if left_over > 1 {
+        finish(simd, values, tags);
+    }
 }
 
 /// The true extremes, and between them the order statistics of a small sample.
@@ -114,26 +147,30 @@ fn estimate_quantiles<S: Simd>(simd: S, values: &[f64]) -> [f64; QUANTILES] {
     }
     let mut quantiles = spaced(values);
     (quantiles[0], quantiles[QUANTILES - 1]) = (highs.reduce_max(), lows.reduce_min());
-    sort_by_comparing(&mut quantiles);
+    quantiles.sort_unstable_by(descending);
     quantiles
 }
 
 /// Sorts values that are each within `TINY` of their place.
 #[inline(always)]
-fn finish<S: Simd>(simd: S, values: &mut [f64]) {
+fn finish<S: Simd, T: Tag>(simd: S, values: &mut [f64], tags: &mut [T]) {
     // Ordering neighbours in pairs is branch-free, and leaves insertion almost nothing to do.
     let first_of_pair = mask64x4::from_bitmask(simd, 0b0101);
     for pass in 0..6 {
-        for pairs in values[pass % 2..].as_chunks_mut().0 {
+        let groups = values[pass % 2..].as_chunks_mut().0.iter_mut();
+        for (pairs, tags) in groups.zip(tags[pass % 2..].as_chunks_mut().0) {
             let own = f64x4::load_array(simd, *pairs);
             let other = own.slide_within_blocks::<1>(own);
-            first_of_pair.select(own.max(other), own.min(other)).store_array(pairs);
+            let ordered = first_of_pair.select(own.max(other), own.min(other));
+            ordered.store_array(pairs);
+            T::swap_pairs(simd, tags, ordered.simd_ne(own));
         }
     }
     for next in 1..values.len() {
         let mut place = next;
         while place > 0 && values[place - 1] < values[place] {
             values.swap(place - 1, place);
+            tags.swap(place - 1, place);
             place -= 1;
         }
     }

@@ -12,7 +12,12 @@ pub(crate) struct Tally {
 impl Tally {
     /// Counts `values`, which hold no NaN.
     pub(crate) fn of(mut values: Vec<f64>) -> Self {
-        sort_descending(&mut values);
+        let mut no_tags = vec![(); values.len()];
+        sort_descending(&mut values, &mut no_tags);
+        Self::of_sorted(values)
+    }
+
+    pub(super) fn of_sorted(mut values: Vec<f64>) -> Self {
         let mut at_least: Vec<u32> = (1..values.len() as u32 + 1).collect();
         if values.iter().zip(values.iter().skip(1)).fold(false, |tied, (a, b)| tied | (a == b)) {
             let (mut last, mut previous) = (0, values[0]);

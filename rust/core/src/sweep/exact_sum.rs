@@ -8,12 +8,12 @@ const ONE: f64 = (1_u64 << 62) as f64;
 
 impl ExactSum {
     /// Replaces a term that was added earlier. NaN counts as 0.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn replace(&mut self, old: f64, new: f64) {
         self.0 += i128::from((new * ONE) as i64 - (old * ONE) as i64);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(self) -> f64 {
         // In two parts, because converting 128 bits at once is a slow library call.
         let (whole, fraction) = ((self.0 >> 62) as i64, self.0 as i64 & ((1 << 62) - 1));

@@ -1,58 +1,75 @@
-//! Flagged positions, with a quick way to the nearest one on either side.
+//! Positions, with a quick way to the nearest one on either side.
 
-/// A tree of bit masks: a bit is set where the word below it is not empty.
+/// A bit per position, and over those a smaller set of the words that are not empty.
 pub(crate) struct OrderedSet {
-    layers: Vec<Vec<u64>>,
+    words: Vec<u64>,
+    used: Option<Box<Self>>,
 }
 
 impl OrderedSet {
-    /// An empty set for positions up to and including `len`.
-    pub(crate) fn new(len: usize) -> Self {
-        let sizes = std::iter::successors(Some(len / 64 + 1), |&words| {
-            (words > 1).then(|| words.div_ceil(64))
-        });
-        Self { layers: sizes.map(|words| vec![0; words]).collect() }
+    /// For the positions up to and including `last`.
+    pub(crate) fn empty(last: usize) -> Self {
+        Self::filled(last, 0)
     }
 
-    pub(crate) fn insert(&mut self, mut position: usize) {
-        for layer in &mut self.layers {
-            layer[position / 64] |= 1 << (position % 64);
-            position /= 64;
+    /// Holds the positions up to and including `last`, which must never be removed.
+    pub(crate) fn full(last: usize) -> Self {
+        Self::filled(last, u64::MAX)
+    }
+
+    fn filled(last: usize, word: u64) -> Self {
+        let used = (last >= 64).then(|| Self::filled(last / 64, word).into());
+        Self { words: vec![word; last / 64 + 1], used }
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(&self, position: usize) -> bool {
+        self.words[position / 64] >> (position % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, position: usize, is_member: bool) {
+        let (word, bit) = (&mut self.words[position / 64], 1 << (position % 64));
+        let was_used = *word != 0;
+        *word = if is_member { *word | bit } else { *word & !bit };
+        if was_used != (*word != 0) {
+            self.set_used(position / 64, is_member);
+        }
+    }
+
+    #[inline(never)]
+    fn set_used(&mut self, word: usize, is_used: bool) {
+        if let Some(used) = &mut self.used {
+            used.set(word, is_used);
         }
     }
 
     /// The highest member below `position`.
+    #[inline(always)]
     pub(crate) fn before(&self, position: usize) -> Option<usize> {
-        self.nearest(position, |bit| (1 << bit) - 1, u64::ilog2)
+        let (word, bits) = match self.words[position / 64] & ((1 << (position % 64)) - 1) {
+            0 => self.next_word(position / 64, Self::before)?,
+            bits => (position / 64, bits),
+        };
+        Some(word * 64 + 63 - bits.leading_zeros() as usize)
     }
 
     /// The lowest member above `position`.
+    #[inline(always)]
     pub(crate) fn after(&self, position: usize) -> Option<usize> {
-        self.nearest(position, |bit| !1 << bit, u64::trailing_zeros)
+        let (word, bits) = match self.words[position / 64] & (!1 << (position % 64)) {
+            0 => self.next_word(position / 64, Self::after)?,
+            bits => (position / 64, bits),
+        };
+        Some(word * 64 + bits.trailing_zeros() as usize)
     }
 
-    /// Climbs to the first word with a bit on the wanted `side`, then follows the `closest` bits.
-    #[inline]
-    fn nearest(
+    #[inline(never)]
+    fn next_word(
         &self,
-        mut position: usize,
-        side: impl Fn(usize) -> u64,
-        closest: impl Fn(u64) -> u32,
-    ) -> Option<usize> {
-        for (height, layer) in self.layers.iter().enumerate() {
-            let bits = layer[position / 64] & side(position % 64);
-            position /= 64;
-            if bits != 0 {
-                let descend =
-                    |word: usize, layer: &Vec<u64>| word * 64 + closest(layer[word]) as usize;
-                return Some(
-                    self.layers[..height]
-                        .iter()
-                        .rev()
-                        .fold(position * 64 + closest(bits) as usize, descend),
-                );
-            }
-        }
-        None
+        word: usize,
+        side: impl Fn(&Self, usize) -> Option<usize>,
+    ) -> Option<(usize, u64)> {
+        side(self.used.as_ref()?, word).map(|word| (word, self.words[word]))
     }
 }

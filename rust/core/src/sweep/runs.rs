@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::OrderedSet;
+
 /// A run of flagged samples, possibly empty.
 pub(crate) struct Run {
     pub(crate) range: Range<usize>,
@@ -9,33 +11,42 @@ pub(crate) struct Run {
     pub(crate) is_hit: bool,
 }
 
-/// Each run is noted at both its ends, so that a new sample joins its neighbours in O(1).
+/// Two bits per sample, so that jumping about a long series stays in the cache.
+///
+/// Both sets hold a sample one place later than its number, which leaves a gap at each end.
 pub(crate) struct GrowingRuns {
-    /// One place later than its sample: twice the run's length, plus one if it is a hit.
-    ends: Vec<u32>,
+    unflagged: OrderedSet,
+    /// Has both ends of each run that is a hit.
+    hit_ends: OrderedSet,
     pub(crate) count: usize,
 }
 
 impl GrowingRuns {
     pub(crate) fn new(len: usize) -> Self {
-        Self { ends: vec![0; len + 2], count: 0 }
+        Self {
+            unflagged: OrderedSet::full(len + 1),
+            hit_ends: OrderedSet::empty(len + 1),
+            count: 0,
+        }
     }
 
-    /// See [`Incremental::touch`](super::Incremental::touch).
-    #[inline]
-    pub(crate) fn touch(&self, sample: usize) -> u64 {
-        self.ends[sample + 1].into()
-    }
-
-    /// Flags `sample`, and returns the runs that were before and after it, and the one they form.
-    #[inline]
-    pub(crate) fn flag(&mut self, sample: usize, is_anomalous: bool) -> [Run; 3] {
-        let (left, right) = (self.ends[sample], self.ends[sample + 2]);
-        let (start, end) = (sample - left as usize / 2, sample + 1 + right as usize / 2);
-        let joined = (2 * (end - start) as u32) | ((left | right) & 1) | u32::from(is_anomalous);
-        (self.ends[start + 1], self.ends[end]) = (joined, joined);
-        self.count = self.count + 1 - usize::from(left != 0) - usize::from(right != 0);
-        let run = |range, note: u32| Run { range, is_hit: note & 1 == 1 };
-        [run(start..sample, left), run(sample + 1..end, right), run(start..end, joined)]
+    /// Flags `sample`. If its run is a hit, returns the runs that were before and after it, and
+    /// the one they form.
+    #[inline(always)]
+    pub(crate) fn flag(&mut self, sample: usize, is_anomalous: bool) -> Option<[Run; 3]> {
+        let neighbours = [sample, sample + 2];
+        let gaps = neighbours.map(|place| usize::from(self.unflagged.contains(place)));
+        let hits = neighbours.map(|place| self.hit_ends.contains(place));
+        self.count = self.count + gaps[0] + gaps[1] - 1;
+        self.unflagged.set(sample + 1, false);
+        if !(is_anomalous | hits[0] | hits[1]) {
+            return None;
+        }
+        let (start, end) =
+            (self.unflagged.before(sample + 1)?, self.unflagged.after(sample + 1)? - 1);
+        self.hit_ends.set(start + 1, true);
+        self.hit_ends.set(end, true);
+        let run = |range, is_hit| Run { range, is_hit };
+        Some([run(start..sample, hits[0]), run(sample + 1..end, hits[1]), run(start..end, true)])
     }
 }

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 use super::inputs::{distinct, scores, seeded, series};
 use super::{assert_close, cases, on_each_level};
-use crate::ranking::{Levels, Ranks, sort_descending};
+use crate::ranking::{Order, Ranks, levels, sort_descending};
 use crate::{Labels, Scores, Series};
 
 /// The scored samples of one class.
@@ -17,14 +17,18 @@ fn at_least(scores: &[f64], cut: f64) -> f64 {
     scores.iter().filter(|&&score| score >= cut).count() as f64
 }
 
-fn check_sort(mut values: Vec<f64>) {
-    values.retain(|x| !x.is_nan());
+fn check_sort(scores: Vec<f64>) {
+    let values: Vec<f64> = scores.iter().copied().filter(|x| !x.is_nan()).collect();
     let mut expected = values.clone();
     expected.sort_by(|a, b| b.total_cmp(a));
     on_each_level(|| {
         let mut sorted = values.clone();
-        sort_descending(&mut sorted);
+        sort_descending(&mut sorted, &mut vec![(); values.len()]);
         assert!(sorted == expected);
+        let mut samples = Order::of((&scores).into()).samples;
+        assert!(samples.iter().map(|&sample| &scores[sample as usize]).eq(&expected));
+        samples.sort_unstable();
+        assert!(samples.is_sorted_by(|a, b| a < b));
     });
 }
 
@@ -71,16 +75,8 @@ fn many_cuts_take_samples_in_parts() {
     on_each_level(|| {
         let ranks = Ranks::new((&values).into(), &vec![0; values.len().div_ceil(64)], &cuts);
         assert!(ranks.pairs() == expected);
-        let mut levels = vec![usize::MAX; values.len()];
-        Levels::new(&cuts, (&values).into())
-            .iter()
-            .for_each(|(sample, level)| levels[sample] = level);
-        assert!(
-            values
-                .iter()
-                .zip(levels)
-                .all(|(&x, level)| level == cuts.partition_point(|&cut| cut > x))
-        );
+        let above = values.iter().map(|&x| cuts.partition_point(|&cut| cut > x) as u32);
+        assert!(above.eq(levels(&cuts, &values)));
     });
 }
 

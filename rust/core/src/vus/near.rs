@@ -4,22 +4,21 @@ use std::ops::Range;
 
 use super::zones::{Leader, Zones};
 use super::{Buffer, Variant};
-use crate::ranking::{Ranks, Tally};
+use crate::labels::{Labels, RunIndex};
+use crate::ranking::{Order, Tally};
 use crate::series::Series;
-use crate::sweep::Schedule;
+use crate::sweep::{Step, Steps};
 use crate::thresholds::linspace;
 
 /// A sample within the widest buffer. Reaches are half-widths, and 0 inside an event.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Near {
     /// To the event whose buffer arrives first.
-    pub(super) distance: u32,
+    pub(super) distance: u16,
     /// Where that buffer arrives.
-    pub(super) reach: u32,
+    pub(super) reach: u16,
     /// Where a second buffer arrives, which makes the label 1.
-    pub(super) second_reach: u32,
-    /// The first threshold that flags it.
-    pub(super) level: u32,
+    pub(super) second_reach: u16,
 }
 
 /// Everything that the areas of all widths depend on.
@@ -28,102 +27,72 @@ pub(super) struct Surface {
     pub(super) len: f64,
     pub(super) n_anomalous: f64,
     pub(super) n_scored: f64,
-    /// By level. Unscored samples come last, with a level past the last threshold.
+    /// From the highest score down, with unscored samples last.
     pub(super) near: Vec<Near>,
-    /// For each threshold, the alarms just before it and at it.
-    pub(super) alarms: Vec<[u32; 2]>,
-    /// By level, each with its level.
-    pub(super) leaders: Vec<(u32, Leader)>,
+    pub(super) steps: Vec<Step>,
+    /// From the highest score down.
+    pub(super) leaders: Vec<Leader>,
     /// The number of zones at each half-width.
     pub(super) n_zones: Vec<u32>,
 }
 
 impl Surface {
-    pub(super) fn new(series: &Series, buffer: Buffer) -> Self {
-        let half = buffer.window / 2;
-        let (near, scores) = gather(series, half, buffer.variant);
-        let (thresholds, alarms, n_scored) = match buffer.n_thresholds {
-            None => exact_levels(series, &scores),
-            Some(size) => grid_levels(series.all(), size),
-        };
-        let zones = Zones::grow(series, half, buffer.variant);
+    pub(super) fn new(series: &Series, Buffer { window, n_thresholds, variant }: Buffer) -> Self {
+        let (truth, half) = (&*series.truth, window / 2);
+        let chosen = truth.overwritten(truth.widened_runs(half, half));
+        let grid = n_thresholds.map(|size| rank_grid(series.all(), size));
+        let Steps { mut samples, steps, n_scored } = Steps::new(series, &chosen, grid.as_deref());
+        if samples.len() < chosen.count() {
+            let unscored = chosen.anomalous().filter(|&sample| series.scores.get(sample).is_nan());
+            samples.extend(unscored.map(|sample| sample as u32));
+        }
+        let events = RunIndex::new(truth);
+        let near = |&sample: &u32| Near::new(sample as usize, truth, &events, variant);
+        let zones = Zones::grow(series, half, variant);
         let leading: Vec<f64> = zones.leaders.iter().map(|leader| leader.score).collect();
+        let ranked = Order::of((&leading).into()).samples;
         Self {
-            variant: buffer.variant,
-            len: series.truth.len() as f64,
-            n_anomalous: series.truth.count() as f64,
+            variant,
+            len: truth.len() as f64,
+            n_anomalous: truth.count() as f64,
             n_scored: n_scored as f64,
-            near: by_level(&thresholds, &scores, |index, level| Near { level, ..near[index] }),
-            alarms,
-            leaders: by_level(&thresholds, &leading, |index, level| (level, zones.leaders[index])),
+            near: samples.iter().map(near).collect(),
+            steps,
+            leaders: ranked.iter().map(|&leader| zones.leaders[leader as usize]).collect(),
             n_zones: zones.counts,
         }
     }
 }
 
-fn by_level<T>(thresholds: &[f64], scores: &[f64], item: impl Fn(usize, u32) -> T) -> Vec<T> {
-    let Schedule { samples, flagged } = Schedule::new(thresholds, scores.into());
-    let mut items = Vec::with_capacity(samples.len());
-    for (level, end) in (0..).zip(flagged.into_iter().chain([samples.len() as u32])) {
-        items.extend(
-            samples[items.len()..end as usize].iter().map(|&index| item(index as usize, level)),
-        );
-    }
-    items
-}
-
-/// The near samples, as yet without levels, and their scores.
-fn gather(series: &Series, half: usize, variant: Variant) -> (Vec<Near>, Vec<f64>) {
-    const NEVER: u32 = u32::MAX;
-    let events = series.truth.runs();
-    let (mut near, mut scores) = (Vec::new(), Vec::new());
-    let mut add = |samples: Range<usize>, describe: &dyn Fn(usize) -> Near| {
-        near.extend(samples.clone().map(describe));
-        scores.extend(samples.map(|sample| series.scores.get(sample)));
-    };
-    let lag = variant.lag() as u32;
-    for next in 0..=events.len() {
-        let earlier = |back: usize| next.checked_sub(back).map(|event| events[event].end);
-        let later = |ahead: usize| events.get(next + ahead).map(|event| event.start);
-        let in_gap = |sample: usize| {
-            let after = |back| earlier(back).map_or(NEVER, |end| (sample + 1 - end) as u32 + lag);
-            let before = |ahead| later(ahead).map_or(NEVER, |start| (start - sample) as u32);
-            let (distance, reach, second_reach) = if after(1) < before(0) {
-                (after(1) - lag, after(1), after(2).min(before(0)))
-            } else {
-                (before(0), before(0), before(1).min(after(1)))
-            };
-            let second_reach = if variant == Variant::TimeEval { NEVER } else { second_reach };
-            Near { distance, reach, second_reach, level: 0 }
-        };
-        let (start, end) = (earlier(1).unwrap_or(0), later(0).unwrap_or(series.truth.len()));
-        let head_end = earlier(1).map_or(start, |start| end.min(start + half));
-        add(start..head_end, &in_gap);
-        if let Some(event) = events.get(next) {
-            add(head_end.max(end.saturating_sub(half))..end, &in_gap);
-            add(event.clone(), &|_| Near { distance: 0, reach: 0, second_reach: 0, level: 0 });
+impl Near {
+    fn new(sample: usize, truth: &Labels, events: &RunIndex, variant: Variant) -> Self {
+        const NEVER: usize = u16::MAX as usize;
+        if truth.get(sample) {
+            return Self::default();
         }
+        let (earlier, later) = events.runs.split_at(events.started_before(sample));
+        let lag = variant.lag();
+        let after = |back| {
+            earlier.iter().nth_back(back).map_or(NEVER, |event| sample + 1 - event.end + lag)
+        };
+        let before =
+            |ahead| later.get(ahead).map_or(NEVER, |event: &Range<usize>| event.start - sample);
+        let (distance, reach, second_reach) = if after(0) < before(0) {
+            (after(0) - lag, after(0), after(1).min(before(0)))
+        } else {
+            (before(0), before(0), before(1).min(after(0)))
+        };
+        let second_reach =
+            if variant == Variant::TimeEval { NEVER } else { second_reach.min(NEVER) };
+        Self { distance: distance as u16, reach: reach as u16, second_reach: second_reach as u16 }
     }
-    (near, scores)
-}
-
-type Levels = (Vec<f64>, Vec<[u32; 2]>, usize);
-
-/// Thresholds between two near scores only add false alarms, so they need no level of their own.
-fn exact_levels(series: &Series, near: &[f64]) -> Levels {
-    let distinct = Tally::of(crate::Scores::from(near).scored());
-    let ranks = Ranks::new(series.scores, &vec![0; series.truth.words().len()], distinct.values());
-    (distinct.values().to_vec(), ranks.pairs().to_vec(), ranks.total())
 }
 
 /// The scores at `size` evenly spaced ranks, rounded as the benchmarks round them.
-fn grid_levels(all: &Tally, size: usize) -> Levels {
-    let Some(last) = all.total().checked_sub(1) else { return Levels::default() };
-    let mut thresholds: Vec<f64> =
+fn rank_grid(all: &Tally, size: usize) -> Vec<f64> {
+    let Some(last) = all.total().checked_sub(1) else { return Vec::new() };
+    let mut grid: Vec<f64> =
         linspace(0.0, last as f64, size).map(|rank| all.nth_highest(rank as usize)).collect();
-    thresholds.dedup();
-    let mut before = 0;
-    let alarms =
-        all.at_thresholds(&thresholds).map(|at| [std::mem::replace(&mut before, at), at]).collect();
-    (thresholds, alarms, all.total())
+    grid.dedup();
+    grid
 }

@@ -4,7 +4,7 @@ mod sweep;
 mod zone;
 
 use super::report::impl_report;
-use super::{Curve, Protocol, Rules, weighted_mean};
+use super::{Protocol, Rules, weighted_mean};
 use crate::error::Result;
 use crate::labels::{AsLabels, Labels};
 use crate::series::Series;
@@ -59,6 +59,8 @@ impl Protocol for Affiliation {
 }
 
 impl Rules<AffiliationReport> for Affiliation {
+    const IS_INCREMENTAL: bool = true;
+
     fn report(&self, truth: &Labels, flagged: &Labels) -> AffiliationReport {
         let (mut report, mut runs) = (AffiliationReport::default(), flagged.runs());
         for zone in Zone::all(truth) {
@@ -75,8 +77,8 @@ impl Rules<AffiliationReport> for Affiliation {
         report
     }
 
-    fn sweep(&self, series: &Series, thresholds: &[f64]) -> Curve {
-        series.sweep_incrementally(thresholds, sweep::Sweep::new(&series.truth))
+    fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
+        series.sweep_incrementally(thresholds, sweep::Sweep::new(&series.truth), visit);
     }
 }
 

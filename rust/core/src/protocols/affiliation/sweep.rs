@@ -33,19 +33,19 @@ impl<'a> Sweep<'a> {
                 .into_iter()
                 .map(|zone| State { zone, credit, precision: 0.0, left, right })
                 .collect(),
-            hits: OrderedSet::new(truth.len()),
+            hits: OrderedSet::empty(truth.len()),
             zones_predicted: 0,
             precision: ExactSum::default(),
             recall: ExactSum::default(),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, index: usize, sample: usize, from: f64, to: f64) {
         let state = &mut self.zones[index];
         self.zones_predicted += u32::from(state.credit.predicted == 0.0);
         state.credit.predicted += to - from;
-        state.credit.precision += state.zone.precision_credit(from, to);
+        state.credit.precision += state.zone.sample_credit(from, to);
         let old = std::mem::replace(&mut state.precision, state.credit.precision(&state.zone));
         self.precision.replace(old, state.precision);
         if (to > state.left) & (from < state.right) {
@@ -70,13 +70,13 @@ impl<'a> Sweep<'a> {
         } else if sample >= event.end {
             state.right = from;
         } else {
-            self.hits.insert(sample);
+            self.hits.set(sample, true);
         }
     }
 }
 
 impl Incremental for Sweep<'_> {
-    #[inline]
+    #[inline(always)]
     fn flag(&mut self, sample: usize) {
         let previous = self.events.started_before(sample + 1).saturating_sub(1);
         let Some(state) = self.zones.get(previous) else { return };
@@ -89,13 +89,7 @@ impl Incremental for Sweep<'_> {
         }
     }
 
-    #[inline]
-    fn touch(&self, sample: usize) -> u64 {
-        let previous = self.events.started_before(sample + 1).saturating_sub(1);
-        self.zones.get(previous).map_or(0, |state| (state.zone.low + state.right).to_bits())
-    }
-
-    #[inline]
+    #[inline(always)]
     fn rates(&self) -> (f64, f64) {
         (
             self.precision.get() / f64::from(self.zones_predicted),

@@ -13,18 +13,18 @@ pub(super) struct Zone {
     pub(super) high: f64,
 }
 
-#[inline]
+#[inline(always)]
 fn max(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
-#[inline]
+#[inline(always)]
 fn min(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
 /// The square of the positive part.
-#[inline]
+#[inline(always)]
 fn square(x: f64) -> f64 {
     max(x, 0.0) * max(x, 0.0)
 }
@@ -45,25 +45,25 @@ impl Zone {
         (0..events.len()).map(zone).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn len(&self) -> f64 {
         self.high - self.low
     }
 
     /// The part of `[from, to)` in this zone, if any.
-    #[inline]
+    #[inline(always)]
     pub(super) fn clip(&self, from: f64, to: f64) -> Option<(f64, f64)> {
         Some((max(from, self.low), min(to, self.high))).filter(|(from, to)| from < to)
     }
 
     /// The credit of the part of `[from, to)` that is in the event, for precision and recall alike.
-    #[inline]
+    #[inline(always)]
     pub(super) fn overlap_credit(&self, from: f64, to: f64) -> f64 {
         max(min(to, self.end) - max(from, self.start), 0.0) * self.len()
     }
 
     /// The nearest and farthest distance from the event of the parts of `[from, to)` outside it.
-    #[inline]
+    #[inline(always)]
     fn outside(&self, from: f64, to: f64) -> [(f64, f64); 2] {
         let (before, after) =
             ((self.start - to, self.start - from), (from - self.end, to - self.end));
@@ -71,11 +71,24 @@ impl Zone {
     }
 
     /// For each predicted instant, the length of the zone that is farther from the event.
-    #[inline]
+    #[inline(always)]
     pub(super) fn precision_credit(&self, from: f64, to: f64) -> f64 {
+        let [before, after] = self.outside(from, to);
+        self.overlap_credit(from, to) + self.outside_credit(before) + self.outside_credit(after)
+    }
+
+    /// As [`Self::precision_credit`] within one sample, which cannot be on both sides of the event.
+    #[inline(always)]
+    pub(super) fn sample_credit(&self, from: f64, to: f64) -> f64 {
+        let [before, after] = self.outside(from, to);
+        self.overlap_credit(from, to)
+            + self.outside_credit((before.0 + after.0, before.1 + after.1))
+    }
+
+    #[inline(always)]
+    fn outside_credit(&self, (near, far): (f64, f64)) -> f64 {
         let beyond = |d: f64| square(self.start - self.low - d) + square(self.high - self.end - d);
-        let [before, after] = self.outside(from, to).map(|(near, far)| beyond(near) - beyond(far));
-        self.overlap_credit(from, to) + (before + after) / 2.0
+        (beyond(near) - beyond(far)) / 2.0
     }
 
     pub(super) fn precision_distance(&self, from: f64, to: f64) -> f64 {
@@ -84,7 +97,7 @@ impl Zone {
 
     /// The event's instants between predictions that end at `left` and start at `right`, as those
     /// nearer to the left and those nearer to the right. A missing prediction is infinitely far.
-    #[inline]
+    #[inline(always)]
     fn gap(&self, left: f64, right: f64) -> [Option<(f64, f64)>; 2] {
         let (from, to, middle) =
             (max(left, self.start), min(right, self.end), (left + right) / 2.0);
@@ -93,7 +106,7 @@ impl Zone {
     }
 
     /// For each instant of the gap, the length of the zone that is farther than a prediction.
-    #[inline]
+    #[inline(always)]
     pub(super) fn recall_credit(&self, left: f64, right: f64) -> f64 {
         let [near_left, near_right] = self.gap(left, right);
         let after = |(u, v): (f64, f64)| {
@@ -127,12 +140,12 @@ pub(super) struct Credit {
 
 impl Credit {
     /// NaN without predictions.
-    #[inline]
+    #[inline(always)]
     pub(super) fn precision(&self, zone: &Zone) -> f64 {
         self.precision / (self.predicted * zone.len())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn recall(&self, zone: &Zone) -> f64 {
         self.recall / ((zone.end - zone.start) * zone.len())
     }
