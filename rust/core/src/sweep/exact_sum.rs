@@ -1,22 +1,27 @@
 //! A sum whose terms can be taken out again without leaving rounding errors behind.
 
-/// A sum of terms in [0, 1], held in fixed point.
+/// A sum of terms in [0, 1]. Their leading bits add up exactly, and the rest is so small that its
+/// rounding never shows.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct ExactSum(i128);
+pub(crate) struct ExactSum {
+    leading: f64,
+    rest: f64,
+}
 
-const ONE: f64 = (1_u64 << 62) as f64;
+/// Adding this rounds a term to 21 bits, which leaves 32 for the number of terms.
+const ROUNDER: f64 = (1_u64 << 31) as f64;
 
 impl ExactSum {
-    /// Replaces a term that was added earlier. NaN counts as 0.
+    /// Replaces a term that was added earlier.
     #[inline(always)]
     pub(crate) fn replace(&mut self, old: f64, new: f64) {
-        self.0 += i128::from((new * ONE) as i64 - (old * ONE) as i64);
+        let [old_leading, new_leading] = [old, new].map(|term| (term + ROUNDER) - ROUNDER);
+        self.leading += new_leading - old_leading;
+        self.rest += (new - new_leading) - (old - old_leading);
     }
 
     #[inline(always)]
     pub(crate) fn get(self) -> f64 {
-        // In two parts, because converting 128 bits at once is a slow library call.
-        let (whole, fraction) = ((self.0 >> 62) as i64, self.0 as i64 & ((1 << 62) - 1));
-        whole as f64 + fraction as f64 / ONE
+        self.leading + self.rest
     }
 }
