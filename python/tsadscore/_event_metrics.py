@@ -8,7 +8,6 @@ import numpy as np
 
 from . import _core
 from ._events import Events, as_events
-from ._inputs.columns import short_path
 from ._inputs.logs import is_log
 from ._inputs.options import as_share
 from ._inputs.pairs import labels_and_flags, labels_flags_and_axis
@@ -121,9 +120,6 @@ def _pointwise(y_true: object, y_pred: object) -> PointReport:
 
 def _both_events(y_true: Any, y_pred: Any) -> tuple[_core.Events, _core.Events] | None:
     """Both as events, or None if both are labels."""
-    if all(isinstance(x, Column) and x.axis for x in (y_true, y_pred)):
-        return None
-    y_true, y_pred = (x.source if isinstance(x, Column) else x for x in (y_true, y_pred))
     kinds = _kind(y_true), _kind(y_pred)
     if "events" not in kinds:
         return None
@@ -132,20 +128,26 @@ def _both_events(y_true: Any, y_pred: Any) -> tuple[_core.Events, _core.Events] 
             f"y_true holds {kinds[0]} and y_pred holds {kinds[1]}. Convert one with to_events or "
             "to_labels; an array of (start, end) pairs becomes events with Events.from_bounds."
         )
-    truth, predicted = as_events(y_true, "y_true"), as_events(y_pred, "y_pred")
+    truth, predicted = as_events(_source(y_true), "y_true"), as_events(_source(y_pred), "y_pred")
     truth._clock.join(predicted._clock, "y_true and y_pred")
     return truth._set, predicted._set
 
 
-def _kind(values: Any) -> Literal["events", "labels", "either"]:
+def _source(series: Any) -> Any:
+    return series.source if isinstance(series, Column) else series
+
+
+def _kind(series: Any) -> Literal["events", "labels", "either"]:
+    is_read = isinstance(series, Column)
+    if _core.is_ready(series.values if is_read else series, False) or (is_read and series.axis):
+        return "labels"
+    values = _source(series)
     if isinstance(values, Events):
         return "events"
     if not isinstance(values, list | tuple):
         return "events" if is_log(values) or stamp_column(values, "a series") else "labels"
     if not values:
         return "either"
-    if short_path(values, False) is not None:
-        return "labels"
     # One item of each type is enough to tell.
     for item in dict(zip(map(type, values), values, strict=True)).values():
         if is_stamp(item) or isinstance(item, dict) or np.shape(np.array(item, object)) == (2,):

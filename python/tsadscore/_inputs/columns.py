@@ -21,7 +21,7 @@ _LAST_EXACT_INTEGER = 2**53
 
 
 def label_array(values: Any, name: str) -> Array:
-    if (ready := short_path(values, False)) is not None:
+    if (ready := _short_path(values, False)) is not None:
         return ready
     column = _as_column(values, name)
     if is_ready(column, False):
@@ -34,7 +34,7 @@ def label_array(values: Any, name: str) -> Array:
 
 
 def as_scores(values: Any, name: str) -> Array:
-    if (ready := short_path(values, True)) is not None:
+    if (ready := _short_path(values, True)) is not None:
         return ready
     column = _as_column(values, name)
     is_narrow = column.dtype.itemsize <= (4 if column.dtype.kind == "f" else 2)
@@ -52,7 +52,7 @@ def as_scores(values: Any, name: str) -> Array:
     return scores
 
 
-def short_path(values: Any, as_scores: bool) -> Array | None:
+def _short_path(values: Any, as_scores: bool) -> Array | None:
     """A plain array as it is, or a plain list as floats: neither needs further checks here."""
     if type(values) is list:
         return list_as_floats(values)

@@ -8,6 +8,7 @@ from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 
 import numpy as np
 
+from .._core import list_as_floats
 from .logs import is_log
 from .tables import Column, read_series
 
@@ -96,4 +97,6 @@ def check_keys(first: Any, first_name: str, second: Any, second_name: str) -> No
 
 def _read(values: Any, name: str) -> Any:
     """A table of events stays whole, though it has several columns."""
+    if type(values) is list and values and (floats := list_as_floats(values)) is not None:
+        return Column(floats, None, values)
     return Column(values, None, values) if is_log(values) else read_series(values, name)

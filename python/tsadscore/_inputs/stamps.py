@@ -127,6 +127,10 @@ def _clock_of(ticks: Array, clock: Clock) -> Clock:
 def _in_nanoseconds(
     stamps: Array, unit: int, clock: Clock, name: str, as_ends: bool
 ) -> tuple[Array, Clock]:
+    if stamps.size and not (as_ends and unit == DAY):
+        low, high = int(stamps.min()) * unit, int(stamps.max()) * unit
+        if unit - LARGEST < low and high < LARGEST - unit:  # so none is missing or out of range
+            return stamps * unit, clock.reaching(low, high)
     known = stamps != MISSING
     if as_ends:
         known &= stamps <= min(_FOREVER // unit - 1, LARGEST)

@@ -95,6 +95,8 @@ def read_series(values: Any, name: str) -> Column | dict[Any, Any]:
     """One column, or for a dict or a wide frame its series by key."""
     if isinstance(values, Column):
         return values
+    if type(values) is np.ndarray and values.size <= _core.MAX_SAMPLES:
+        return Column(values, None, values)
     if isinstance(values, Mapping):
         return dict(values)
     axis, columns = axis_and_columns(values, name)

@@ -83,7 +83,8 @@ impl Series<'_> {
             (0..self.truth.len()).step_by(STRIDE).map(|row| self.scores.get(row)).collect();
         let expected = k / STRIDE + 1;
         let floor = nth_highest(Scores::from(&sample).scored(), expected + 4 * expected.isqrt());
-        let above = self.scores.select_flagged(&self.peaks().flagged(floor));
+        let above: Vec<f64> =
+            self.peaks().flagged(floor).anomalous().map(|row| self.scores.get(row)).collect();
         nth_highest(if above.len() >= k { above } else { self.scores.scored() }, k)
     }
 

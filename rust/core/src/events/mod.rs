@@ -7,4 +7,4 @@ mod set;
 pub use alerts::{Alert, AlertReport, AlertRules, Incident, Page, score_alerts};
 pub use metrics::{DelayStatistic, iou};
 pub use set::Events;
-pub(crate) use set::absorb;
+pub(crate) use set::meets;

@@ -1,5 +1,7 @@
 //! The interval set, and the one sweep over two of them.
 
+use std::hint::select_unpredictable;
+
 use crate::error::{Error, Result, check_order, check_range};
 use crate::labels::Labels;
 
@@ -34,7 +36,20 @@ impl Events {
     /// As [`Self::from_bounds`], for pairs that are known not to be reversed.
     pub(crate) fn merged(mut bounds: Vec<[i64; 2]>) -> Self {
         bounds.sort_unstable_by_key(|&[start, _]| start);
-        bounds.dedup_by(|next, kept| absorb(kept, *next));
+        Self::merged_in_order(bounds)
+    }
+
+    fn merged_in_order(mut bounds: Vec<[i64; 2]>) -> Self {
+        let (mut last, Some(&(mut kept))) = (0, bounds.first()) else { return Self { bounds } };
+        // Whether neighbours meet is often a coin toss, so both outcomes take the same steps.
+        for index in 1..bounds.len() {
+            let [start, end] = bounds[index];
+            let meets = meets(kept, start);
+            last += usize::from(!meets);
+            kept = [select_unpredictable(meets, kept[0], start), end.max(kept[1])];
+            bounds[last] = kept;
+        }
+        bounds.truncate(last + 1);
         Self { bounds }
     }
 
@@ -85,7 +100,7 @@ impl Events {
         let mut bounds = [&self.bounds[..], &other.bounds].concat();
         // The stable sort finds the two sorted halves, and merges them in linear time.
         bounds.sort_by_key(|&[start, _]| start);
-        Self::merged(bounds)
+        Self::merged_in_order(bounds)
     }
 
     /// The ticks that are in both sets.
@@ -108,7 +123,7 @@ impl Events {
             let start = first.checked_sub(before).filter(|&start| start > i64::MIN || before == 0);
             start.and(last.checked_add(after)).ok_or(Error::Overflow("a widened event"))?;
         }
-        Ok(Self::merged(
+        Ok(Self::merged_in_order(
             self.bounds.iter().map(|[start, end]| [start - before, end + after]).collect(),
         ))
     }
@@ -147,14 +162,10 @@ impl Events {
     }
 }
 
-/// Extends `kept` by `next`, which starts no earlier, if the two overlap or touch.
+/// Whether an interval from `start` on, which is no earlier than `kept`, overlaps or touches it.
 #[inline]
-pub(crate) fn absorb(kept: &mut [i64; 2], next: [i64; 2]) -> bool {
-    let meets = next[0] <= kept[1].saturating_add(1);
-    if meets {
-        kept[1] = kept[1].max(next[1]);
-    }
-    meets
+pub(crate) fn meets(kept: [i64; 2], start: i64) -> bool {
+    start <= kept[1].saturating_add(1)
 }
 
 fn duration([start, end]: [i64; 2]) -> u128 {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::TimeAxis;
 use super::axis::{Rows, narrow};
 use crate::error::{Result, check_lengths, check_range};
-use crate::events::{Events, absorb};
+use crate::events::{Events, meets};
 use crate::labels::{AsLabels, Labels, MAX_SAMPLES};
 
 impl TimeAxis<'_> {
@@ -51,8 +51,9 @@ impl TimeAxis<'_> {
                     last_tied += 1;
                 }
                 let span = [narrow(self.tick(row))?, narrow(self.last_tick(last_tied, period))?];
-                if !bounds.last_mut().is_some_and(|kept| kept[0] <= span[0] && absorb(kept, span)) {
-                    bounds.push(span);
+                match bounds.last_mut() {
+                    Some(kept) if kept[0] <= span[0] && meets(*kept, span[0]) => kept[1] = kept[1].max(span[1]),
+                    _ => bounds.push(span),
                 }
             }
         }
