@@ -1,18 +1,15 @@
 //! The period of a raw series, which TSB-AD uses as the window of VUS.
 
-use fearless_simd::f64x8;
-use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
+use std::cell::RefCell;
+
+use realfft::RealFftPlanner;
 
 use crate::scores::Scores;
-use crate::simd::vectorised;
 use crate::statistics::mean;
 
 const SAMPLES: usize = 20_000;
 const LAGS: usize = 400;
 const FALLBACK: usize = 125;
-/// Lags summed at once.
-const GROUP: usize = 32;
 
 /// The lag of the highest peak in the autocorrelation of the first 20,000 values.
 ///
@@ -26,30 +23,28 @@ pub fn estimate_window<'a>(values: impl Into<Scores<'a>>) -> usize {
     let values = values.into();
     let len = values.len().min(SAMPLES);
     let lags = len.min(LAGS + 1);
-    // The zeros after the values let every lag run over the same samples.
-    let mut centred = vec![0.0; len + lags + GROUP];
+    // The zeros after the values keep lags from wrapping round. Few lengths need few plans.
+    let mut centred = vec![0.0; (len + LAGS + 1).next_multiple_of(2048)];
     values.read(0, &mut centred[..len]);
     let mean = mean(&centred[..len]);
     centred[..len].iter_mut().for_each(|x| *x -= mean);
 
-    let sums = vectorised!(lagged_products(&centred, len, lags));
+    let sums = autocorrelation(centred);
     let peaks = (4..lags.saturating_sub(1))
         .filter(|&lag| sums[lag] > sums[lag - 1] && sums[lag] > sums[lag + 1]);
     let highest = peaks.max_by(|&a, &b| sums[a].total_cmp(&sums[b]));
     highest.filter(|lag| (6..=303).contains(lag)).unwrap_or(FALLBACK)
 }
 
-#[simd]
-fn lagged_products<S: Simd>(simd: S, padded: &[f64], len: usize, lags: usize) -> Vec<f64> {
-    let mut sums = Vec::with_capacity(lags + GROUP);
-    for first in (0..lags).step_by(GROUP) {
-        let mut group = [f64x8::splat(simd, 0.0); GROUP / 8];
-        for (&x, later) in padded[..len].iter().zip(padded[first..].windows(GROUP)) {
-            for (sum, later) in group.iter_mut().zip(later.as_chunks().0) {
-                *sum += f64x8::load_array_ref(simd, later) * x;
-            }
-        }
-        sums.extend(group.iter().flat_map(|sum| sum.to_array()));
-    }
-    sums
+/// In units so coarse that the transform's rounding makes no peaks on a flat stretch.
+fn autocorrelation(mut values: Vec<f64>) -> Vec<f64> {
+    thread_local!(static PLANNER: RefCell<RealFftPlanner<f64>> = RealFftPlanner::new().into());
+    let (forward, inverse) = PLANNER.with_borrow_mut(|planner| {
+        (planner.plan_fft_forward(values.len()), planner.plan_fft_inverse(values.len()))
+    });
+    let mut spectrum = forward.make_output_vec();
+    forward.process(&mut values, &mut spectrum).expect("the lengths are the plan's");
+    spectrum.iter_mut().for_each(|wave| *wave = wave.norm_sqr().into());
+    inverse.process(&mut spectrum, &mut values).expect("the spectrum is real");
+    values[..=LAGS].iter().map(|sum| (sum / values[0] * 1e12).round()).collect()
 }

@@ -1,8 +1,5 @@
 //! An order-preserving map from scores to buckets, shaped to the scores at hand.
 
-use fearless_simd::prelude::*;
-use fearless_simd::u32x4;
-
 /// Sends higher scores to earlier buckets.
 ///
 /// The bits of a positive float grow like its logarithm, and linearly within one power of two.
@@ -95,18 +92,9 @@ pub(super) fn spaced(values: &[f64]) -> [f64; QUANTILES] {
 }
 
 /// Replaces each count by the sum of those up to and including it.
-#[inline(always)]
-pub(super) fn accumulate<S: Simd>(simd: S, counts: &mut [u32]) {
-    let (groups, rest) = counts.as_chunks_mut();
+pub(super) fn accumulate(counts: &mut [u32]) {
     let mut sum = 0;
-    for group in groups {
-        let mut sums = u32x4::load_array(simd, *group);
-        sums += sums.shift_elements_right::<1>(0);
-        sums += sums.shift_elements_right::<2>(0);
-        (sums + sum).store_array(group);
-        sum += sums[3];
-    }
-    for count in rest {
+    for count in counts {
         sum += *count;
         *count = sum;
     }

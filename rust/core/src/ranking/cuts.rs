@@ -37,7 +37,7 @@ pub(super) struct Cuts<'a> {
 impl<'a> Cuts<'a> {
     /// `cuts` must not be empty.
     #[inline(always)]
-    pub(super) fn new<S: Simd>(simd: S, cuts: &'a [f64]) -> Self {
+    pub(super) fn new(cuts: &'a [f64]) -> Self {
         let buckets = Buckets::fit(&spaced(cuts), (2 * cuts.len()).max(64));
         let mut starts = vec![0_u32; buckets.len() + 1];
         let mut places = [0; BATCH];
@@ -49,7 +49,7 @@ impl<'a> Cuts<'a> {
         }
         let fullest = starts.iter().fold(0, |fullest, &size| size.max(fullest));
         let steps = fullest.div_ceil(WINDOW as u32).next_power_of_two().ilog2();
-        accumulate(simd, &mut starts);
+        accumulate(&mut starts);
 
         let mut values = Cow::Borrowed(cuts);
         if cuts.len() < WINDOW {

@@ -13,7 +13,7 @@ pub(crate) fn levels(thresholds: &[f64], scores: &[f64]) -> Vec<u32> {
 
 #[simd]
 fn find<S: Simd>(simd: S, thresholds: &[f64], scores: &[f64]) -> Vec<u32> {
-    let mut table = Cuts::new(simd, thresholds);
+    let mut table = Cuts::new(thresholds);
     let (mut levels, mut batch) = (Vec::with_capacity(scores.len()), [0.0; BATCH]);
     for scores in scores.chunks(BATCH) {
         batch[..scores.len()].copy_from_slice(scores);

@@ -4,17 +4,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, i64x8};
 use fearless_simd_macros::simd;
 
-use super::buckets::{Buckets, accumulate, spaced};
+use super::buckets::accumulate;
 use super::cuts::{BATCH, Cuts, increment};
-use super::sort::{PARTS, Sorter};
 use crate::scores::{Kept, Scores};
 use crate::simd::{BLOCK, vectorised};
 
 /// Up to this many cuts, comparing a sample with each is quicker than looking it up.
 const FEW_CUTS: usize = 20;
-/// Past this many cuts their table outgrows the cache. Samples are then roughly sorted first,
-/// many at a time, so that they visit the table in order.
-const CACHED_CUTS: usize = 150_000;
 
 /// The scored normal samples of a series, counted against strictly descending cuts.
 #[derive(Debug, Clone)]
@@ -79,26 +75,12 @@ fn compare_with_each<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], counts: 
 
 #[simd]
 fn look_up<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], slots: &mut [u32]) {
-    let mut table = Cuts::new(simd, cuts);
-    let is_large = cuts.len() > CACHED_CUTS;
-    let parts = is_large.then(|| Buckets::fit(&spaced(cuts), PARTS));
-    let mut sorter = Sorter::default();
-    let mut batches = vec![[0.0; BATCH]; if is_large { cuts.len() / 2 / BATCH } else { 1 }];
+    let (mut table, mut batch) = (Cuts::new(cuts), [0.0; BATCH]);
     while !sieve.is_done() {
-        let len = sieve.fill(simd, batches.as_flattened_mut());
-        if let Some(parts) = parts {
-            sorter.distribute(
-                simd,
-                &mut batches.as_flattened_mut()[..len],
-                &mut vec![(); len],
-                parts,
-            );
-        }
-        for (batch, start) in batches.iter().zip((0..len).step_by(BATCH)) {
-            increment(slots, table.place(simd, batch, BATCH.min(len - start)));
-        }
+        let len = sieve.fill(simd, &mut batch);
+        increment(slots, table.place(simd, &batch, len));
     }
-    accumulate(simd, slots);
+    accumulate(slots);
 }
 
 /// Passes on the samples above the lowest cut, and merely counts the others. With a good
@@ -120,7 +102,7 @@ impl Sieve<'_> {
     /// Reads blocks until `batch` is nearly full, and returns how many samples it holds.
     #[simd]
     #[inline(never)]
-    fn fill<S: Simd>(&mut self, simd: S, batch: &mut [f64]) -> usize {
+    fn fill<S: Simd>(&mut self, simd: S, batch: &mut [f64; BATCH]) -> usize {
         let Self { scores, hidden, .. } = *self;
         let (lowest, mut len) = (S::f64s::splat(simd, self.lowest), 0);
         let mut spare = [0.0; BLOCK];

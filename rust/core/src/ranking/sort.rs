@@ -15,7 +15,7 @@ const SHORT: usize = 96;
 const TINY: u32 = 12;
 /// Longer slices are first split into `PARTS` that fit in the cache.
 const CACHED: usize = 1 << 15;
-pub(super) const PARTS: usize = 256;
+const PARTS: usize = 256;
 /// After this many rounds the fit is evidently poor, and comparing keeps the cost O(n log n).
 const ROUNDS: u32 = 5;
 
@@ -49,7 +49,7 @@ pub(crate) fn sort_descending<T: Tag>(values: &mut [f64], tags: &mut [T]) {
 
 /// Buffers that are kept from one slice to the next.
 #[derive(Default)]
-pub(super) struct Sorter<T> {
+struct Sorter<T> {
     tagged: Vec<(f64, T)>,
     values: Vec<f64>,
     tags: Vec<T>,
@@ -60,13 +60,7 @@ pub(super) struct Sorter<T> {
 impl<T: Tag> Sorter<T> {
     /// Orders `values` by bucket, and returns where each bucket begins, then their length.
     #[inline(always)]
-    pub(super) fn distribute<S: Simd>(
-        &mut self,
-        simd: S,
-        values: &mut [f64],
-        tags: &mut [T],
-        buckets: Buckets,
-    ) -> Vec<u32> {
+    fn distribute(&mut self, values: &mut [f64], tags: &mut [T], buckets: Buckets) -> Vec<u32> {
         values.clone_into(&mut self.values);
         tags.clone_into(&mut self.tags);
         self.places.resize(values.len(), 0);
@@ -81,7 +75,7 @@ impl<T: Tag> Sorter<T> {
             let size = &mut sizes[bucket as usize];
             (*rank, *size) = (*size, *size + 1);
         }
-        accumulate(simd, &mut bounds);
+        accumulate(&mut bounds);
         let (tags, old) = (&mut tags[..values.len()], self.values.iter().zip(&self.tags));
         for ((&bucket, &rank), (&x, &tag)) in self.places.iter().zip(&self.ranks).zip(old) {
             let place = (bounds[bucket as usize] + rank) as usize;
@@ -122,7 +116,7 @@ fn sort_by_buckets<S: Simd, T: Tag>(
 ) {
     let (most, left_over) = if values.len() > CACHED { (PARTS, 1) } else { (values.len(), TINY) };
     let buckets = Buckets::fit(&estimate_quantiles(simd, values), most);
-    let bounds = sorter.distribute(simd, values, tags, buckets);
+    let bounds = sorter.distribute(values, tags, buckets);
     let largest =
         bounds.iter().zip(&bounds[1..]).fold(0, |largest, (start, end)| (end - start).max(largest));
     if largest > left_over {

@@ -94,7 +94,7 @@ fn long_sweeps_match_rescoring() {
             assert_close(curve.recall[i], report.recall());
         }
     }
-    // Long enough for the paths that exist for the cache's sake.
+    // Long enough to be sorted in parts, and for runs that span many words.
     let mut rng = fastrand::Rng::with_seed(0);
     let truth: Vec<bool> = (0..200_000).map(|sample| sample % 1000 > 900).collect();
     let scores: Vec<f64> =

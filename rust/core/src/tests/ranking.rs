@@ -63,7 +63,7 @@ fn long_slices_sort_in_parts() {
 }
 
 #[test]
-fn many_cuts_take_samples_in_parts() {
+fn many_cuts_rank_every_sample() {
     let mut rng = Rng::with_seed(0);
     let cuts: Vec<f64> = (0..200_000).rev().map(f64::from).collect();
     let values: Vec<f64> = (0..150_001).map(|_| f64::from(rng.i32(-9..400_009)) / 2.0).collect();

@@ -52,7 +52,9 @@ impl TimeAxis<'_> {
                 }
                 let span = [narrow(self.tick(row))?, narrow(self.last_tick(last_tied, period))?];
                 match bounds.last_mut() {
-                    Some(kept) if kept[0] <= span[0] && meets(*kept, span[0]) => kept[1] = kept[1].max(span[1]),
+                    Some(kept) if kept[0] <= span[0] && meets(*kept, span[0]) => {
+                        kept[1] = kept[1].max(span[1])
+                    }
                     _ => bounds.push(span),
                 }
             }
