@@ -54,7 +54,6 @@ __all__ = [
     "pate_f1",
     "point_adjust",
     "point_adjusted_area",
-    "pool_counts",
     "pr_auc",
     "precision_at_k",
     "random_guess",
@@ -62,6 +61,7 @@ __all__ = [
     "same_axis",
     "score",
     "score_alerts",
+    "sequence_prf",
     "standings",
     "time_order",
     "to_events",
@@ -159,7 +159,7 @@ def windows_to_point_scores(
 def match_sequences(
     truth: list[tuple[int, int]], predicted: list[tuple[int, int]]
 ) -> SequenceMatches: ...
-def pool_counts(rows: list[tuple[int, ...]]) -> SequenceReport: ...
+def sequence_prf(rows: list[tuple[int, ...]]) -> SequenceReport: ...
 def list_as_floats(items: list[Any]) -> _Floats | None: ...
 def is_ready(values: object, as_scores: bool) -> bool: ...
 def as_regular(axis: _Axis) -> tuple[int, int, int] | None: ...

@@ -181,12 +181,12 @@ def sequence_prf(rows: Iterable[Mapping[str, Any]]) -> SequenceReport:
     """
     if type(rows) is list and {*map(type, rows)} == {dict}:
         try:
-            return _core.pool_counts([*map(_read_counts, rows)])
+            return _core.sequence_prf([*map(_read_counts, rows)])
         except (KeyError, TypeError, OverflowError):
             pass  # the careful reading below accepts more, and names what it cannot
     if not isinstance(rows, Iterable):
         raise TypeError(f"rows must be a list of dicts, not {reprlib.repr(rows)}")
-    return _core.pool_counts(
+    return _core.sequence_prf(
         [tuple(_count(row, key) for key in _COUNTS) for row in as_items(rows, "rows")]
     )
 

@@ -53,7 +53,7 @@ fn kernels(c: &mut Criterion) {
     let ranges = |step: i64| (0..1000).map(|i| (i * step, i * step + 20)).collect::<Vec<_>>();
     let (truth, predicted) = (ranges(100), ranges(93));
     c.bench_function("match_sequences/1000", |b| {
-        b.iter(|| tsadscore::match_sequences(&truth, &predicted))
+        b.iter(|| tsadscore::telemetry::match_sequences(&truth, &predicted))
     });
 }
 

@@ -31,9 +31,13 @@ const ON_SCORES: &[Call] = calls! { x;
     "nab_score": nab_score(&[x.series()], Nab::default()),
     "curve": x.series().curve(&Pointwise),
     "best_threshold": x.series().best_threshold(&PointAdjusted::default(), Search::default()),
-    "evaluate": x.series().evaluate(&Metric::defaults(false), Settings::default()),
+    "segment_wise sweep": x.series().best_threshold(&SegmentWise, Search::default()),
+    "range_based sweep": x.series().best_threshold(&RangeBased::default(), Search::default()),
+    "affiliation sweep": x.series().best_threshold(&Affiliation, Search::default()),
+    "best_point_adjusted_f1": telemetry::best_point_adjusted_f1(&x.series(), None),
+    "evaluate": x.series().evaluate(&Metric::defaults(Settings::default()), Settings::default()),
     "get_metrics": tsb_ad::get_metrics(&x.series(), 100, None, 250),
-    "chance": x.series().chance(Metric::defaults(false)[0], Settings::default(), Draws { count: 1, seed: 0 }, || false),
+    "chance": x.series().chance(Metric::defaults(Settings::default())[0], Settings::default(), Draws { count: 1, seed: 0 }, || false),
     "combine_scores": combine_scores(&[(&x.scores).into()], Reduce::Mean, Some(Normalize::Rank)),
     "combine_verdicts": combine_verdicts(&[(&x.scores).into(); 2], Rule::Or),
     "score_points": x.windows().score_points(&x.scores),
@@ -68,7 +72,7 @@ const ON_LABELS: &[Call] = calls! { x;
     },
     "match_sequences": {
         let [truth, predicted] = x.events().map(|events| events.bounds().iter().map(|&range| range.into()).collect::<Vec<_>>());
-        match_sequences(&truth, &predicted)
+        telemetry::match_sequences(&truth, &predicted)
     },
 };
 

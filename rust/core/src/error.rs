@@ -132,6 +132,13 @@ pub(crate) fn check_order(
     }
 }
 
+pub(crate) fn check_threshold(threshold: Option<f64>) -> Result<()> {
+    match threshold {
+        Some(nan) if nan.is_nan() => Err(Error::out_of_range("threshold", "a number", nan)),
+        _ => Ok(()),
+    }
+}
+
 /// Checks a share that may be 1 but not 0.
 pub(crate) fn check_positive_share(name: &'static str, value: f64) -> Result<()> {
     if value > 0.0 && value <= 1.0 {

@@ -33,9 +33,9 @@ mod protocols;
 mod ranking;
 mod roc;
 mod scores;
-mod sequences;
 mod series;
 mod simd;
+mod sliding;
 mod statistics;
 mod sweep;
 mod table;
@@ -47,7 +47,6 @@ mod time;
 mod top_scores;
 pub mod tsb_ad;
 mod vus;
-mod windows;
 
 pub use comparison::{
     Baseline, Chance, Draws, MAX_DRAWS, RandomGuess, Standing, random_guess, standings,
@@ -70,14 +69,12 @@ pub use protocols::{
 };
 pub use roc::{OperatingPoint, average_precision, false_alarm_rate_at_recall, roc_auc};
 pub use scores::Scores;
-pub use sequences::{SequenceMatches, match_sequences};
 pub use series::Series;
 pub use table::{Metric, Settings, evaluate};
 pub use thresholds::{Best, MAX_THRESHOLDS, Search, best_threshold, curve};
 pub use time::{Fold, OuterJoin, SplitMode, TimeAxis, split_train_test};
 pub use top_scores::{precision_at_k, ucr_score};
 pub use vus::{Areas, Buffer, MAX_WINDOW, Variant, range_auc, vus};
-pub use windows::{MAX_POINTS, Windows};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

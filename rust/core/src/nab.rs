@@ -4,14 +4,14 @@
 
 use std::ops::Range;
 
-use crate::error::{Error, Result, check_range};
+use crate::error::{Result, check_range, check_threshold};
 use crate::ranking::{Tally, levels};
 use crate::scores::Scores;
 use crate::series::Series;
 use crate::thresholds::TOLERANCE;
 
 /// NAB's weightings of false alarms and misses.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Profile {
     /// A false alarm costs 0.11 and a miss 1.
     #[default]
@@ -41,6 +41,7 @@ impl Default for Nab {
 
 /// The result of [`nab_score`].
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct NabScore {
     /// 0 for silence, and 100 for an alarm at the start of every window. NaN without windows.
     pub score: f64,
@@ -63,14 +64,14 @@ pub struct NabScore {
 /// A NaN threshold, or a probation outside [0, 1].
 pub fn nab_score(corpus: &[Series], nab: Nab) -> Result<NabScore> {
     check_range("probation", nab.probation, 0.0..=1.0)?;
-    if nab.threshold.is_some_and(f64::is_nan) {
-        return Err(Error::out_of_range("threshold", "a number", f64::NAN));
-    }
+    check_threshold(nab.threshold)?;
     // A threshold meets `f32` scores at their width, unless the corpus has wider ones too.
-    let is_narrow = corpus.iter().all(|series| matches!(series.scores, Scores::F32(_)));
-    let given = nab
-        .threshold
-        .map(|threshold| if is_narrow { (threshold as f32).into() } else { threshold });
+    let widest = corpus
+        .iter()
+        .map(|series| series.scores)
+        .max_by_key(|scores| matches!(scores, Scores::F64(_)));
+    let given =
+        nab.threshold.map(|given| widest.map_or(given, |scores| scores.at_own_width(given)));
     let (mut rewards, mut windows) = (Gains::default(), 0.0);
     for series in corpus {
         let start = nab.first_scored(series);

@@ -64,6 +64,7 @@ pub fn false_alarm_rate_at_recall<'a>(
 
 /// What flagging `score >= threshold` gives.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct OperatingPoint {
     /// The lowest flagged score.
     pub threshold: f64,

@@ -13,6 +13,7 @@ use crate::simd::{BLOCK, pack, vectorised};
 ///
 /// Functions take `impl Into<Scores>`, so callers rarely name this type.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum Scores<'a> {
     /// Single precision, widened exactly as it is read.
     F32(&'a [f32]),

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::error::{Error, Result, check_range};
+use crate::error::{Error, Result, check_range, check_threshold};
 use crate::labels::{AsLabels, Labels};
 use crate::pate::{Pate, pate_f1};
 use crate::protocols::{
@@ -161,8 +161,8 @@ impl Metric {
     }
 
     /// The usual set: with a threshold the protocols' rates at it, and without their best F1.
-    pub fn defaults(has_threshold: bool) -> Vec<Self> {
-        let left_out = if has_threshold { Kind::Best } else { Kind::NeedsThreshold };
+    pub fn defaults(settings: Settings) -> Vec<Self> {
+        let left_out = if settings.threshold.is_some() { Kind::Best } else { Kind::NeedsThreshold };
         Self::all()
             .filter(|metric| {
                 TABLE[metric.family].is_default && TABLE[metric.family].kind != left_out
@@ -219,14 +219,10 @@ impl Settings {
     /// A window out of range, a NaN threshold, or none where a metric needs one.
     pub fn check(&self, metrics: &[Metric]) -> Result<()> {
         check_range("window", self.window, 0..=MAX_WINDOW)?;
-        match (self.threshold, metrics.iter().find(|metric| metric.needs_threshold())) {
-            (None, Some(metric)) => Err(Error::out_of_range(
-                "threshold",
-                format!("given for {}", metric.name()),
-                "None",
-            )),
-            (Some(threshold), _) if threshold.is_nan() => {
-                Err(Error::out_of_range("threshold", "a number", threshold))
+        check_threshold(self.threshold)?;
+        match metrics.iter().find(|metric| metric.needs_threshold()) {
+            Some(metric) if self.threshold.is_none() => {
+                Err(Error::out_of_range("threshold", format!("given for {metric}"), "None"))
             }
             _ => Ok(()),
         }
@@ -238,7 +234,7 @@ impl Settings {
 /// ```
 /// use tsadscore::{Metric, Settings};
 ///
-/// let metrics = Metric::defaults(false);
+/// let metrics = Metric::defaults(Settings::default());
 /// let values = tsadscore::evaluate(&[0, 1, 0], &[0.1, 0.9, 0.2], &metrics, Settings::default())?;
 /// assert_eq!((metrics[0].name(), values[0]), ("roc_auc", 1.0));
 /// # Ok::<(), tsadscore::Error>(())

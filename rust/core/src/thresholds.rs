@@ -30,6 +30,7 @@ impl Default for Search {
 
 /// The winner of a search over thresholds.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Best<R> {
     /// One of the scores. NaN, which flags nothing, without true anomalies or scored samples.
     pub threshold: f64,

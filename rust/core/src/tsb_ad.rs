@@ -8,32 +8,58 @@ use crate::protocols::{
 };
 use crate::series::Series;
 use crate::thresholds::linspace;
-use crate::vus::{Buffer, Variant};
+use crate::vus::{Areas, Buffer, Variant};
 
-/// The benchmark's names for the values of [`get_metrics`], in order.
-pub const KEYS: [&str; 9] = [
-    "AUC-PR",
-    "AUC-ROC",
-    "VUS-PR",
-    "VUS-ROC",
-    "Standard-F1",
-    "PA-F1",
-    "Event-based-F1",
-    "R-based-F1",
-    "Affiliation-F",
-];
+/// The result of [`get_metrics`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Metrics {
+    /// Average precision.
+    pub auc_pr: f64,
+    /// The area under the ROC curve.
+    pub auc_roc: f64,
+    /// The volumes under the ROC and precision-recall surfaces.
+    pub vus: Areas,
+    /// Pointwise F1.
+    pub standard_f1: f64,
+    /// Point-adjusted F1.
+    pub pa_f1: f64,
+    /// Composite F1.
+    pub event_based_f1: f64,
+    /// Range-based F1, with an `alpha` of 0.2 and reciprocal cardinality.
+    pub r_based_f1: f64,
+    /// Affiliation F1.
+    pub affiliation_f: f64,
+}
+
+impl Metrics {
+    /// Each value under the benchmark's name for it, in the benchmark's order.
+    pub fn by_key(&self) -> [(&'static str, f64); 9] {
+        [
+            ("AUC-PR", self.auc_pr),
+            ("AUC-ROC", self.auc_roc),
+            ("VUS-PR", self.vus.pr),
+            ("VUS-ROC", self.vus.roc),
+            ("Standard-F1", self.standard_f1),
+            ("PA-F1", self.pa_f1),
+            ("Event-based-F1", self.event_based_f1),
+            ("R-based-F1", self.r_based_f1),
+            ("Affiliation-F", self.affiliation_f),
+        ]
+    }
+}
 
 const GRID: usize = 100;
 
-/// The values that [`KEYS`] names. All are NaN without true anomalies.
+/// The figures that the benchmark reports for one detector. All are NaN without true anomalies.
 ///
 /// VUS uses `window` and a grid of `n_thresholds`. The five F-scores are those of `prediction`,
 /// or without one each the best over the benchmark's thresholds.
 ///
 /// ```
 /// let series = tsadscore::Series::new(&[0, 1, 1, 0], &[0.0, 1.0, 1.0, 0.0])?;
-/// let [auc_pr, .., affiliation] = tsadscore::tsb_ad::get_metrics(&series, 0, None, 250)?;
-/// assert!(auc_pr == 1.0 && affiliation > 0.999);
+/// let metrics = tsadscore::tsb_ad::get_metrics(&series, 0, None, 250)?;
+/// assert!(metrics.auc_pr == 1.0 && metrics.affiliation_f > 0.999);
 /// # Ok::<(), tsadscore::Error>(())
 /// ```
 ///
@@ -44,31 +70,29 @@ pub fn get_metrics(
     window: usize,
     prediction: Option<&Labels>,
     n_thresholds: usize,
-) -> Result<[f64; 9]> {
+) -> Result<Metrics> {
     if prediction.is_none() {
+        // The sweeps need it, and the grids can then use it in place of a sort of their own.
         series.order();
     }
-    let volumes =
+    let vus =
         series.vus(Buffer { window, n_thresholds: Some(n_thresholds), variant: Variant::TsbAd })?;
     check_lengths(series.truth.len(), prediction.map_or(series.truth.len(), Labels::len))?;
-    if series.truth.count() == 0 {
-        return Ok([f64::NAN; 9]);
-    }
     let scorer = |thresholds| Scorer { series, prediction, thresholds };
     let (distinct, grid) = (Pointwise.candidates(series), linear_grid(series));
     let ranges =
         RangeBased { alpha: 0.2, cardinality: Cardinality::Reciprocal, ..RangeBased::default() };
-    Ok([
-        series.average_precision(),
-        series.roc_auc(),
-        volumes.pr,
-        volumes.roc,
-        scorer(&distinct).f_score(&Pointwise, if prediction.is_some() { 0.0 } else { 1e-5 }),
-        scorer(&grid).f_score(&PointAdjusted::default(), 0.0),
-        scorer(&grid).f_score(&Composite, 1e-15),
-        scorer(&grid).f_score(&ranges, 0.0),
-        scorer(&grid).f_score(&Affiliation, 1e-15),
-    ])
+    Ok(Metrics {
+        auc_pr: series.average_precision(),
+        auc_roc: series.roc_auc(),
+        vus,
+        standard_f1: scorer(&distinct)
+            .f_score(&Pointwise, if prediction.is_some() { 0.0 } else { 1e-5 }),
+        pa_f1: scorer(&grid).f_score(&PointAdjusted::default(), 0.0),
+        event_based_f1: scorer(&grid).f_score(&Composite, 1e-15),
+        r_based_f1: scorer(&grid).f_score(&ranges, 0.0),
+        affiliation_f: scorer(&grid).f_score(&Affiliation, 1e-15),
+    })
 }
 
 struct Scorer<'a> {
@@ -80,6 +104,9 @@ struct Scorer<'a> {
 impl Scorer<'_> {
     /// The benchmark adds `epsilon` to the denominator, which moves its fifth decimal.
     fn f_score(&self, protocol: &impl Protocol, epsilon: f64) -> f64 {
+        if self.series.truth.count() == 0 {
+            return f64::NAN;
+        }
         // `max` also turns the NaN of an empty prediction into 0.
         let higher = |best: f64, (p, r): (f64, f64)| best.max(2.0 * p * r / (p + r + epsilon));
         if let Some(flagged) = self.prediction {

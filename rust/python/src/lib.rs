@@ -49,8 +49,8 @@ mod _core {
     use crate::table::{Plan, metric_names, tsb_ad_metrics};
     #[pymodule_export]
     use crate::telemetry::{
-        best_point_adjusted_f1, false_alarm_rate_at_recall, match_sequences, point_adjust,
-        pool_counts, pr_auc, windows_to_point_scores, windows_to_points,
+        best_point_adjusted_f1, false_alarm_rate_at_recall, match_sequences, point_adjust, pr_auc,
+        sequence_prf, windows_to_point_scores, windows_to_points,
     };
     #[pymodule_export]
     use crate::time::{

@@ -20,14 +20,14 @@ pub struct Plan {
 impl Plan {
     #[new]
     fn new(names: Option<Vec<String>>, threshold: Option<f64>, window: usize) -> PyResult<Self> {
+        let settings = Settings { threshold, window };
         let metrics = match names {
             Some(names) => names
                 .iter()
                 .map(|name| name.parse().map_err(value_error))
                 .collect::<PyResult<_>>()?,
-            None => Metric::defaults(threshold.is_some()),
+            None => Metric::defaults(settings),
         };
-        let settings = Settings { threshold, window };
         settings.check(&metrics).map_err(value_error)?;
         Ok(Self { metrics, settings })
     }
@@ -108,5 +108,5 @@ pub fn tsb_ad_metrics<'py>(
     let values = truth.with_scores(scores, |series| {
         tsb_ad::get_metrics(series, window, prediction, n_thresholds)
     })?;
-    tsb_ad::KEYS.into_iter().zip(values).into_py_dict(scores.py())
+    values.by_key().into_py_dict(scores.py())
 }

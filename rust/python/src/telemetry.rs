@@ -3,7 +3,8 @@
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
-use tsadscore::{Error, PointAdjusted, PointReport, Windows, telemetry};
+use tsadscore::telemetry::{self, SequenceReport, Windows};
+use tsadscore::{PointAdjusted, PointReport};
 
 use crate::arrays::{self, Array};
 use crate::labels::Labels;
@@ -81,7 +82,7 @@ pub fn match_sequences<'py>(
 ) -> PyResult<Dict<'py>> {
     let (py, ranges) = (predicted.py(), predicted.extract::<Vec<(i64, i64)>>()?);
     let matches =
-        run(py, truth.len() + ranges.len(), || tsadscore::match_sequences(&truth, &ranges))?;
+        run(py, truth.len() + ranges.len(), || telemetry::match_sequences(&truth, &ranges))?;
     let (hits, false_alarms) = (PyList::empty(py), PyList::empty(py));
     for (range, credited) in predicted.iter().zip(&matches.credited) {
         if credited.is_some() { &hits } else { &false_alarms }.append(range)?;
@@ -96,26 +97,18 @@ pub fn match_sequences<'py>(
     )
 }
 
-/// The rates of rows of hits, false alarms and misses, pooled.
 #[pyfunction]
-pub fn pool_counts(py: Python<'_>, rows: Vec<(usize, usize, usize)>) -> PyResult<Dict<'_>> {
-    let add = |sums: [usize; 3], &(a, b, c): &(usize, usize, usize)| {
-        Some([sums[0].checked_add(a)?, sums[1].checked_add(b)?, sums[2].checked_add(c)?])
-    };
-    let sums = rows.iter().try_fold([0; 3], add);
-    let [hits, false_alarms, misses] =
-        sums.ok_or_else(|| value_error(Error::Overflow("a total of rows")))?;
-    let report = PointReport::from_counts(hits, false_alarms, misses);
-    let [precision, recall, f1] =
-        if hits == 0 { [0.0; 3] } else { [report.precision, report.recall, report.f1] };
+pub fn sequence_prf(py: Python<'_>, rows: Vec<(usize, usize, usize)>) -> PyResult<Dict<'_>> {
+    let SequenceReport { pooled, f_half, .. } =
+        telemetry::sequence_prf(rows.into_iter().map(Into::into)).map_err(value_error)?;
     extend!(
         PyDict::new(py),
-        "true_positives": hits,
-        "false_positives": false_alarms,
-        "false_negatives": misses,
-        "precision": precision,
-        "recall": recall,
-        "f1": f1,
-        "f_half": tsadscore::f_beta(precision, recall, 0.5).map_err(value_error)?,
+        "true_positives": pooled.true_positives,
+        "false_positives": pooled.false_positives,
+        "false_negatives": pooled.false_negatives,
+        "precision": pooled.precision,
+        "recall": pooled.recall,
+        "f1": pooled.f1,
+        "f_half": f_half,
     )
 }

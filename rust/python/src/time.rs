@@ -13,9 +13,9 @@ use crate::{PACKED, detached, run, value_error};
 /// An axis as Python passes it.
 pub enum Axis<'py> {
     /// Stamps, and the ticks in one of their units.
-    Listed(Array<'py>, u64),
+    Listed(Array<'py>, i64),
     /// The first tick, the step and the number of rows.
-    Regular(i64, u64, usize),
+    Regular(i64, i64, usize),
 }
 
 impl<'py> FromPyObject<'_, 'py> for Axis<'py> {
@@ -32,15 +32,16 @@ impl<'py> FromPyObject<'_, 'py> for Axis<'py> {
 
 impl Axis<'_> {
     fn view(&self) -> PyResult<TimeAxis<'_>> {
-        Ok(match *self {
+        let axis = match *self {
             Self::Listed(ref stamps, unit) => TimeAxis::new(arrays::integers(stamps)?, unit),
             Self::Regular(first, step, len) => TimeAxis::regular(first, step, len),
-        })
+        };
+        axis.map_err(value_error)
     }
 }
 
 #[pyfunction]
-pub fn as_regular(py: Python<'_>, axis: Axis<'_>) -> PyResult<Option<(i64, u64, usize)>> {
+pub fn as_regular(py: Python<'_>, axis: Axis<'_>) -> PyResult<Option<(i64, i64, usize)>> {
     let axis = axis.view()?;
     Ok(detached(py, axis.len() / PACKED, || axis.as_regular())
         .map(|(first, step)| (first, step, axis.len())))

@@ -1,7 +1,8 @@
 //! Seeded inputs for the benchmarks.
 
 use fastrand::Rng;
-use tsadscore::{Events, Series, TimeAxis, Windows};
+use tsadscore::telemetry::Windows;
+use tsadscore::{Events, Series, TimeAxis};
 
 const EVENTS: usize = 12;
 

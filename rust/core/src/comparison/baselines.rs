@@ -8,7 +8,8 @@ use crate::series::Series;
 use crate::table::{Metric, Settings};
 
 /// A detector that any real one has to beat.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Baseline {
     /// Independent scores from 0 to 1.
     UniformRandom,

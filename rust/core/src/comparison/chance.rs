@@ -14,7 +14,7 @@ use crate::thresholds::{TOLERANCE, quantile};
 pub const MAX_DRAWS: usize = 1_000_000;
 
 /// How many random series [`Series::chance`] scores. The default is 200, with seed 0.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Draws {
     /// From 1 to [`MAX_DRAWS`]. The least p-value is one over one more than this.
     pub count: usize,
@@ -30,6 +30,7 @@ impl Default for Draws {
 
 /// A detector's value beside those of chance. All are NaN if the labels leave the metric undefined.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Chance {
     /// The detector's value.
     pub value: f64,
@@ -45,7 +46,7 @@ impl Series<'_> {
     /// Compares one metric of this detector with chance.
     ///
     /// Given a threshold, the random scores raise alarms as often as the detector does.
-    /// `is_cancelled` is asked before each draw, and ends the call with [`Error::Cancelled`].
+    /// `is_cancelled` is asked before each scoring, and ends the call with [`Error::Cancelled`].
     ///
     /// ```
     /// let truth: Vec<bool> = (0..500).map(|t| (200..220).contains(&t)).collect();
@@ -84,16 +85,16 @@ impl Series<'_> {
         };
         let uniform = Settings { threshold: own.threshold.map(quiet_share), ..own };
         // A draw without alarms has no precision, and has earned none.
-        let score = |scores: &[f64], settings| {
+        let mut score = |scores: &[f64], settings| {
+            if is_cancelled() {
+                return Err(Error::Cancelled);
+            }
             Ok(crate::evaluate(&*self.truth, scores, &[metric], settings)?[0].max(0.0))
         };
 
         let (mut rng, len) = (Rng::with_seed(draws.seed), shifted.len());
         let (mut random, mut as_good) = (Vec::new(), 0);
         for _ in 0..draws.count {
-            if is_cancelled() {
-                return Err(Error::Cancelled);
-            }
             random.push(score(&Baseline::UniformRandom.scores(len, rng.u64(..)), uniform)?);
             // Every shift, 0 included, is equally likely, which makes the p-value exact.
             shifted.rotate_left(rng.u64(..len as u64) as usize);

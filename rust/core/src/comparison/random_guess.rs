@@ -12,6 +12,7 @@ use crate::labels::AsLabels;
 
 /// The point-adjusted F1 of a detector that ignores the data. All are NaN without events.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct RandomGuess {
     /// The least F1 once the guesses have hit every event. NaN if they are too few for that.
     pub f1: f64,

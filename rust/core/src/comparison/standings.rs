@@ -5,6 +5,7 @@ use crate::error::{Result, check_lengths};
 
 /// One detector's results for one metric. Both are NaN without any series.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Standing {
     /// Its mean value.
     pub mean: f64,

@@ -10,7 +10,8 @@ use crate::statistics::median;
 const MAD_TO_DEVIATION: f64 = 1.482602218505602;
 
 /// A scale that does not depend on a detector's units.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Normalize {
     /// The midrank among the scored samples, from 0 to 1. A single sample gets 0.5.
     Rank,

@@ -10,7 +10,8 @@ use crate::simd::{BLOCK, vectorised};
 use crate::statistics::median;
 
 /// How the known scores of a row become one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Reduce {
     /// Asks for consensus.
     Mean,

@@ -10,6 +10,7 @@ use crate::simd::{BLOCK, vectorised};
 
 /// When a row of verdicts is anomalous.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Rule {
     /// If any input is. Otherwise unknown if any input is unknown.
     Or,

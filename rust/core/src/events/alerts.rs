@@ -7,7 +7,7 @@ use crate::error::{Result, check_order, check_range};
 use crate::protocols::weighted_mean;
 
 /// A row of the incident log. Rows may overlap, and are never merged.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Incident {
     /// Its first tick.
     pub start: i64,
@@ -18,7 +18,7 @@ pub struct Incident {
 }
 
 /// A row of the alert log.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Alert {
     /// Its first tick.
     pub start: i64,
@@ -29,7 +29,7 @@ pub struct Alert {
 }
 
 /// Margins in ticks, none of them negative.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct AlertRules {
     /// How long before an incident an alert still catches it.
     pub early: i64,
@@ -40,7 +40,8 @@ pub struct AlertRules {
 }
 
 /// Alerts of one key that reach a person as one interruption.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Page {
     /// The start of its first alert.
     pub start: i64,
@@ -56,6 +57,7 @@ pub struct Page {
 
 /// The outcome of [`score_alerts`].
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct AlertReport {
     /// The share of pages that touch an incident. NaN without alerts.
     pub precision: f64,

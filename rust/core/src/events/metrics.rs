@@ -107,7 +107,8 @@ pub fn iou(y_true: &(impl AsLabels + ?Sized), y_pred: &(impl AsLabels + ?Sized))
 }
 
 /// How delays are summed up in one number.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum DelayStatistic {
     /// Their mean.
     Mean,

@@ -22,6 +22,7 @@ pub const MAX_SAMPLES: usize = i32::MAX as usize;
 ///
 /// ```
 /// let labels = tsadscore::Labels::new(&[0.0, 1.0, 2.0, f64::NAN, 1.0])?;
+/// assert_eq!(labels, tsadscore::Labels::new(&[false, true, true, false, true])?);
 /// assert_eq!(labels.count(), 3);
 /// assert_eq!(labels.runs(), [1..3, 4..5]);
 /// # Ok::<(), tsadscore::Error>(())
@@ -34,6 +35,14 @@ pub struct Labels {
     count: OnceLock<usize>,
     runs: OnceLock<Vec<Range<usize>>>,
 }
+
+impl PartialEq for Labels {
+    fn eq(&self, other: &Self) -> bool {
+        self.len == other.len && self.words == other.words
+    }
+}
+
+impl Eq for Labels {}
 
 impl Labels {
     /// Reads labels: 1 or more is anomalous, and 0, NaN or one fractional marker is normal.

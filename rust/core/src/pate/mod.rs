@@ -17,7 +17,7 @@ use ledger::Ledger;
 pub const MAX_SPLITS: usize = 100;
 
 /// The buffers that [`pate`] and [`pate_f1`] average over. The default is 0 and 100 on each side.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Pate {
     /// The longest buffer before an event.
     pub early: usize,

@@ -6,10 +6,10 @@ use super::{PointAdjusted, PointReport, Pointwise, Protocol, Rules};
 use crate::error::{Result, check_range};
 use crate::labels::{AsLabels, Labels};
 use crate::series::Series;
-use crate::windows::trailing_max;
+use crate::sliding::trailing_max;
 
 /// The protocol of [`balanced_point_adjusted`], with its option.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct BalancedPointAdjusted {
     /// A false alarm flags half of this on each side. The default is the mean length of an event.
     pub width: Option<usize>,

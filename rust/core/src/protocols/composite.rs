@@ -10,11 +10,12 @@ use crate::ranking::Tally;
 use crate::series::Series;
 
 /// The protocol of [`composite`].
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Composite;
 
 /// The result of [`composite`].
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct CompositeReport {
     /// The share of flagged samples that are anomalous.
     pub precision: f64,

@@ -9,7 +9,7 @@ use crate::ranking::Tally;
 use crate::series::Series;
 
 /// The protocol of [`pointwise`].
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Pointwise;
 
 /// Precision, recall and F1 over single samples.

@@ -30,7 +30,7 @@ pub struct RangeBased {
 }
 
 /// How a range that meets several ranges of the other series is treated.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Cardinality {
     /// No penalty.
     #[default]
@@ -40,7 +40,7 @@ pub enum Cardinality {
 }
 
 /// The weight of each position in a range.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Bias {
     /// All alike.
     #[default]

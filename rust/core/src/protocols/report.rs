@@ -49,6 +49,7 @@ impl Rates {
 
 /// The result of a protocol that counts samples.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct PointReport {
     /// The share of flagged samples that are anomalous. NaN without predictions.
     pub precision: f64,
@@ -86,6 +87,7 @@ impl PointReport {
 
 /// Precision and recall at a list of thresholds, from the highest down.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Curve {
     /// The thresholds: a sample is flagged when its score is at least this.
     pub threshold: Vec<f64>,

@@ -8,15 +8,16 @@ use crate::series::Series;
 use crate::sweep::{GrowingRuns, Incremental};
 
 /// The protocol of [`segment_wise`].
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct SegmentWise;
 
 /// The protocol of [`event_wise`].
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct EventWise;
 
 /// The result of a protocol that counts events.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct EventReport {
     /// NaN without predictions.
     pub precision: f64,

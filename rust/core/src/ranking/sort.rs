@@ -20,7 +20,7 @@ const PARTS: usize = 256;
 const ROUNDS: u32 = 5;
 
 /// What moves with a value as it is sorted: its sample, or `()`, which costs nothing.
-pub(crate) trait Tag: Copy + Default {
+pub(crate) trait Tag: Copy + Default + Ord {
     /// Exchanges the first two tags and the last two, where `swapped` is set for both.
     fn swap_pairs<S: Simd>(simd: S, tags: &mut [Self; 4], swapped: mask64x4<S>);
 }
@@ -43,6 +43,9 @@ impl Tag for u32 {
 }
 
 /// Sorts `values`, which hold no NaN, from the highest down, and their `tags` with them.
+///
+/// Ascending tags still ascend within each tie, so that sums over them round the same way for any
+/// scores that rank alike.
 pub(crate) fn sort_descending<T: Tag>(values: &mut [f64], tags: &mut [T]) {
     Sorter::default().sort(values, tags, ROUNDS);
 }
@@ -86,13 +89,19 @@ impl<T: Tag> Sorter<T> {
 
     fn sort(&mut self, values: &mut [f64], tags: &mut [T], rounds: u32) {
         if values.is_sorted_by(|a, b| a >= b) {
-        } else if values.is_sorted() {
+            return;
+        }
+        if values.is_sorted() {
+            let mut rest = &mut *tags;
+            for tied in values.chunk_by(|a, b| a == b) {
+                rest.split_off_mut(..tied.len()).unwrap_or_default().reverse();
+            }
             values.reverse();
             tags.reverse();
         } else if values.len() <= SHORT || rounds == 0 {
             self.tagged.clear();
             self.tagged.extend(values.iter().copied().zip(tags.iter().copied()));
-            self.tagged.sort_unstable_by(|a, b| descending(&a.0, &b.0));
+            self.tagged.sort_unstable_by(|a, b| descending(&a.0, &b.0).then(a.1.cmp(&b.1)));
             for ((value, tag), &sorted) in values.iter_mut().zip(tags).zip(&self.tagged) {
                 (*value, *tag) = sorted;
             }

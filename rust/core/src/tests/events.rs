@@ -53,8 +53,8 @@ proptest! {
     #[test]
     fn a_regular_axis_acts_as_its_stamps((_, flags) in rows(), step in 1..9_i64, events in events(), period in prop::option::of(1..9_i64)) {
         let stamps: Vec<i64> = (0..flags.len() as i64).map(|row| row * step - 7).collect();
-        let (listed, regular) = (TimeAxis::new(&stamps, 1), TimeAxis::regular(-7, step as u64, stamps.len()));
-        on_each_level(|| assert_eq!(listed.as_regular(), (stamps.len() > 2).then_some((-7, step as u64))));
+        let (listed, regular) = (TimeAxis::new(&stamps, 1).unwrap(), TimeAxis::regular(-7, step, stamps.len()).unwrap());
+        on_each_level(|| assert_eq!(listed.as_regular(), (stamps.len() > 2).then_some((-7, step))));
         assert!(listed.matches(&regular));
         assert_eq!(listed.to_events(&flags, period), regular.to_events(&flags, period));
         assert_eq!(listed.to_labels(&events, period).unwrap().runs(), regular.to_labels(&events, period).unwrap().runs());
@@ -69,7 +69,7 @@ proptest! {
         };
         let flagged: BTreeSet<i64> = (0..flags.len()).filter(|&row| flags[row]).flat_map(span).collect();
         let met: Vec<bool> = (0..flags.len()).map(|row| ticks(&events).range(span(row)).next().is_some()).collect();
-        let axis = TimeAxis::new(&stamps, 2);
+        let axis = TimeAxis::new(&stamps, 2).unwrap();
         on_each_level(|| {
             assert_eq!(ticks(&axis.to_events(&flags, period).unwrap()), flagged);
             assert_eq!(axis.to_labels(&events, period).unwrap().to_vec(), met);

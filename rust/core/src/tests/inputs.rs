@@ -46,7 +46,7 @@ pub fn scores(rng: &mut Rng, len: usize) -> Vec<f64> {
             1 => (uniform * 3.0).floor(),
             2 => (uniform * 200.0).floor(),
             3 => 7.0,
-            4 => i as f64,
+            4 => (i / (1 + len % 3)) as f64,
             5 => -(i as f64),
             6 => (uniform * std::f64::consts::PI).tan(),
             7 => 10_f64.powf(600.0 * uniform - 300.0),

@@ -21,14 +21,14 @@ fn check_sort(scores: Vec<f64>) {
     let values: Vec<f64> = scores.iter().copied().filter(|x| !x.is_nan()).collect();
     let mut expected = values.clone();
     expected.sort_by(|a, b| b.total_cmp(a));
+    let mut order: Vec<u32> =
+        (0..scores.len() as u32).filter(|&i| !scores[i as usize].is_nan()).collect();
+    order.sort_by(|&a, &b| scores[b as usize].partial_cmp(&scores[a as usize]).unwrap());
     on_each_level(|| {
         let mut sorted = values.clone();
         sort_descending(&mut sorted, &mut vec![(); values.len()]);
         assert!(sorted == expected);
-        let mut samples = Order::of((&scores).into()).samples;
-        assert!(samples.iter().map(|&sample| &scores[sample as usize]).eq(&expected));
-        samples.sort_unstable();
-        assert!(samples.is_sorted_by(|a, b| a < b));
+        assert!(Order::of((&scores).into()).samples == order);
     });
 }
 

@@ -3,7 +3,8 @@ use proptest::prelude::*;
 
 use super::inputs::{distinct, flagged, series};
 use super::{assert_close, cases, on_each_level};
-use crate::{Series, Windows, match_sequences, point_adjusted, telemetry};
+use crate::telemetry::{self, Windows, match_sequences};
+use crate::{Series, point_adjusted};
 
 fn ranges() -> impl Strategy<Value = Vec<(i64, i64)>> {
     vec((-30..30_i64, 0..12_i64).prop_map(|(start, extra)| (start, start + extra)), 0..20)

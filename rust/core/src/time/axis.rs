@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check_range};
 use crate::simd::vectorised;
 use crate::statistics::middle_pair;
 
@@ -12,9 +12,11 @@ use crate::statistics::middle_pair;
 /// ```
 /// use tsadscore::TimeAxis;
 ///
-/// let seconds = TimeAxis::new(&[0, 60, 120, 180], 1_000_000_000);
+/// let seconds = TimeAxis::new(&[0, 60, 120, 180], 1_000_000_000)?;
 /// assert_eq!(seconds.period(), Some(60_000_000_000));
 /// assert_eq!(TimeAxis::positions(4).period(), Some(1));
+/// assert!(TimeAxis::regular(0, 0, 4).is_err());
+/// # Ok::<(), tsadscore::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy)]
 pub struct TimeAxis<'a> {
@@ -39,20 +41,27 @@ pub(super) enum Rows<'a> {
 const LEAST_STEADY_STEPS: usize = 10;
 
 impl<'a> TimeAxis<'a> {
-    /// Stamps in any unit, each worth `ticks_per_unit` ticks (at least 1). They are not copied.
-    pub fn new(stamps: &'a [i64], ticks_per_unit: u64) -> Self {
-        let unit = ticks_per_unit.clamp(1, i64::MAX as u64) as i64;
-        Self { rows: Rows::Listed { stamps, unit }, len: stamps.len() }
+    /// Stamps in any unit, each worth `ticks_per_unit` ticks. They are not copied.
+    ///
+    /// # Errors
+    /// A unit below 1.
+    pub fn new(stamps: &'a [i64], ticks_per_unit: i64) -> Result<Self> {
+        check_range("ticks_per_unit", ticks_per_unit, 1..=i64::MAX)?;
+        Ok(Self { rows: Rows::Listed { stamps, unit: ticks_per_unit }, len: stamps.len() })
     }
 
-    /// `len` rows that are `step` ticks (at least 1) apart. No method needs a pass over them.
-    pub fn regular(first: i64, step: u64, len: usize) -> Self {
-        Self { rows: Rows::Regular { first, step: step.clamp(1, i64::MAX as u64) as i64 }, len }
+    /// `len` rows that are `step` ticks apart. No method needs a pass over them.
+    ///
+    /// # Errors
+    /// A step below 1.
+    pub fn regular(first: i64, step: i64, len: usize) -> Result<Self> {
+        check_range("step", step, 1..=i64::MAX)?;
+        Ok(Self { rows: Rows::Regular { first, step }, len })
     }
 
     /// The axis 0, 1, 2, … of a series without stamps.
     pub fn positions(len: usize) -> Self {
-        Self::regular(0, 1, len)
+        Self { rows: Rows::Regular { first: 0, step: 1 }, len }
     }
 
     /// The number of rows.
@@ -67,7 +76,7 @@ impl<'a> TimeAxis<'a> {
 
     /// The first tick and the step, if it was built as regular, or if three or more rows all rise
     /// by the same step.
-    pub fn as_regular(&self) -> Option<(i64, u64)> {
+    pub fn as_regular(&self) -> Option<(i64, i64)> {
         let (first, step) = match self.rows {
             Rows::Regular { first, step } => (first, step),
             Rows::Listed { stamps: stamps @ &[first, second, _, ..], .. } => {
@@ -83,7 +92,7 @@ impl<'a> TimeAxis<'a> {
             }
             Rows::Listed { .. } => return None,
         };
-        (step > 0).then_some((first, step as u64))
+        (step > 0).then_some((first, step))
     }
 
     /// The sampling period in ticks, if the rows have one.
@@ -92,7 +101,7 @@ impl<'a> TimeAxis<'a> {
     /// step, provided that over half of the steps, and at least ten, are within 10% of it.
     pub fn period(&self) -> Option<i64> {
         if let Some((_, step)) = self.as_regular() {
-            return Some(step as i64);
+            return Some(step);
         }
         let Rows::Listed { stamps, unit } = self.rows else { return None };
         let mut steps: Vec<i64> =

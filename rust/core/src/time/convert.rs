@@ -15,7 +15,7 @@ impl TimeAxis<'_> {
     /// under 1.5 periods away, and otherwise for one period. Without, it is an instant.
     ///
     /// ```
-    /// let axis = tsadscore::TimeAxis::new(&[0, 10, 21, 30, 90], 1);
+    /// let axis = tsadscore::TimeAxis::new(&[0, 10, 21, 30, 90], 1)?;
     /// let events = axis.to_events(&[0, 1, 1, 1, 1], Some(10))?;
     /// assert_eq!(events.bounds(), [[10, 39], [90, 99]]);
     /// assert_eq!(axis.to_labels(&events, Some(10))?.runs(), [1..5]);
@@ -96,7 +96,7 @@ impl TimeAxis<'_> {
     /// For each run of true rows, the ticks from its first row to its first flagged one, or NaN.
     ///
     /// ```
-    /// let minutes = tsadscore::TimeAxis::new(&[0, 5, 10, 16, 20], 1);
+    /// let minutes = tsadscore::TimeAxis::new(&[0, 5, 10, 16, 20], 1)?;
     /// assert_eq!(minutes.detection_delays(&[0, 1, 1, 1, 0], &[0, 0, 0, 1, 0])?, [11.0]);
     /// # Ok::<(), tsadscore::Error>(())
     /// ```

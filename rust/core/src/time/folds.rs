@@ -5,7 +5,8 @@ use std::ops::Range;
 use crate::error::{Error, Result, check_range};
 
 /// The layout of the folds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum SplitMode {
     /// Consecutive blocks, each cut by the ratio.
     Blocks,
@@ -18,7 +19,7 @@ pub enum SplitMode {
 }
 
 /// The rows of one fold.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Fold {
     /// Rows to train on.
     pub train: Range<usize>,

@@ -10,7 +10,7 @@ use crate::scores::Scores;
 /// ```
 /// use tsadscore::{OuterJoin, TimeAxis};
 ///
-/// let axes = [TimeAxis::new(&[1, 2], 1), TimeAxis::new(&[2, 3], 1)];
+/// let axes = [TimeAxis::new(&[1, 2], 1)?, TimeAxis::new(&[2, 3], 1)?];
 /// let join = OuterJoin::new(&axes)?;
 /// assert_eq!(join.ticks(), [1, 2, 3]);
 /// assert_eq!(join.spread(&axes[1], &[0.5, 0.7])?[1..], [0.5, 0.7]);

@@ -13,9 +13,9 @@ impl TimeAxis<'_> {
     /// ```
     /// use tsadscore::TimeAxis;
     ///
-    /// assert_eq!(TimeAxis::new(&[30, 10, 20], 1).order()?, Some(vec![1, 2, 0]));
-    /// assert_eq!(TimeAxis::new(&[10, 20, 10, 20, 30], 1).order()?, None);
-    /// assert_eq!(TimeAxis::new(&[30, 20, 10, 20, 10], 1).order()?, Some(vec![4, 3, 2, 1, 0]));
+    /// assert_eq!(TimeAxis::new(&[30, 10, 20], 1)?.order()?, Some(vec![1, 2, 0]));
+    /// assert_eq!(TimeAxis::new(&[10, 20, 10, 20, 30], 1)?.order()?, None);
+    /// assert_eq!(TimeAxis::new(&[30, 20, 10, 20, 10], 1)?.order()?, Some(vec![4, 3, 2, 1, 0]));
     /// # Ok::<(), tsadscore::Error>(())
     /// ```
     ///

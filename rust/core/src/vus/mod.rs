@@ -18,7 +18,7 @@ pub const MAX_WINDOW: usize = 10_000;
 
 /// Options of [`vus`] and [`range_auc`]. The default is TSB-AD's definition with a window of 100,
 /// at every distinct score.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Buffer {
     /// The buffer's width, half of it on each side of an event. At most [`MAX_WINDOW`].
     pub window: usize,
@@ -35,7 +35,8 @@ impl Default for Buffer {
 }
 
 /// The published implementations differ in soft labels, zones and the rule for areas.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Variant {
     /// TSB-AD 1.5.
     #[default]

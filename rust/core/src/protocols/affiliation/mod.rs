@@ -12,11 +12,12 @@ use crate::statistics::mean;
 use zone::{Credit, Zone};
 
 /// The protocol of [`affiliation`].
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Affiliation;
 
 /// The result of [`affiliation`]. Each vector has an entry per true event.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub struct AffiliationReport {
     /// The mean of `event_precision` where it is defined.
     pub precision: f64,

@@ -3,6 +3,7 @@
 use crate::error::{Error, Result, check_range, filled};
 use crate::labels::AsLabels;
 use crate::scores::Scores;
+use crate::sliding::trailing_max;
 
 /// The longest series that windows are expanded to.
 pub const MAX_POINTS: usize = 1_000_000_000;
@@ -10,7 +11,7 @@ pub const MAX_POINTS: usize = 1_000_000_000;
 /// Sliding windows over a series: window `i` spans `i * step..i * step + window_size`.
 ///
 /// Windows are clipped to the series. Both expansions take O(n) time for any window size.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Windows {
     /// The length of the series, at most [`MAX_POINTS`].
     pub n_points: usize,
@@ -24,7 +25,7 @@ impl Windows {
     /// Flags each sample that lies in a flagged window.
     ///
     /// ```
-    /// let windows = tsadscore::Windows { n_points: 4, window_size: 2, step: 1 };
+    /// let windows = tsadscore::telemetry::Windows { n_points: 4, window_size: 2, step: 1 };
     /// assert_eq!(windows.flag_points(&[0, 1, 0])?, [false, true, true, false]);
     /// # Ok::<(), tsadscore::Error>(())
     /// ```
@@ -56,7 +57,7 @@ impl Windows {
     /// take the lowest window score, or 0 if there are no windows.
     ///
     /// ```
-    /// let windows = tsadscore::Windows { n_points: 4, window_size: 2, step: 1 };
+    /// let windows = tsadscore::telemetry::Windows { n_points: 4, window_size: 2, step: 1 };
     /// assert_eq!(windows.score_points(&[3.0, 5.0])?, [3.0, 5.0, 5.0, 3.0]);
     /// # Ok::<(), tsadscore::Error>(())
     /// ```
@@ -101,31 +102,5 @@ impl Windows {
             return Err(Error::out_of_range("n_points", expected, self.n_points));
         }
         filled(self.n_points, value)
-    }
-}
-
-/// Replaces each value by the highest of the last `width` values, ignoring NaN.
-///
-/// Cut into blocks of `width`, a window is the tail of one block and the head of the next, so two
-/// running maxima per block answer every window.
-pub(crate) fn trailing_max(values: &mut [f64], width: usize) {
-    // From the back, so that the block before is still unchanged.
-    for block in (0..values.len().div_ceil(width)).rev() {
-        let (before, rest) = values.split_at_mut(block * width);
-        let len = width.min(rest.len());
-        let mut head = f64::NAN;
-        for value in &mut rest[..len] {
-            head = value.max(head);
-            *value = head;
-        }
-        if block > 0 {
-            let mut tail = f64::NAN;
-            for (offset, &value) in before[before.len() - width + 1..].iter().enumerate().rev() {
-                tail = value.max(tail);
-                if offset < len {
-                    rest[offset] = rest[offset].max(tail);
-                }
-            }
-        }
     }
 }

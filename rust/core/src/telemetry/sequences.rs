@@ -1,9 +1,11 @@
 //! Predicted ranges against labelled ones, as telemanom (Hundman et al. 2018) matches them.
 
-use crate::error::{Result, check_order};
+use crate::error::{Error, Result, check_order};
+use crate::protocols::{PointReport, weighted_mean};
 
 /// The outcome of [`match_sequences`].
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct SequenceMatches {
     /// Labelled ranges that a prediction was credited to.
     pub true_positives: usize,
@@ -20,7 +22,7 @@ pub struct SequenceMatches {
 /// Ranges include both ends, and may be unsorted and overlap. Log-linear time.
 ///
 /// ```
-/// let matches = tsadscore::match_sequences(&[(10, 20), (30, 40)], &[(0, 100)])?;
+/// let matches = tsadscore::telemetry::match_sequences(&[(10, 20), (30, 40)], &[(0, 100)])?;
 /// assert_eq!((matches.true_positives, matches.false_negatives), (1, 1));
 /// # Ok::<(), tsadscore::Error>(())
 /// ```
@@ -43,6 +45,40 @@ pub fn match_sequences(
         false_negatives: true_sequences.len() - true_positives,
         credited,
     })
+}
+
+/// The result of [`sequence_prf`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct SequenceReport {
+    /// The pooled counts and their rates, all of which are 0 without a true positive.
+    pub pooled: PointReport,
+    /// The F-score in which recall counts half as much as precision.
+    pub f_half: f64,
+}
+
+/// Pools the true positives, false positives and false negatives of several series.
+///
+/// ```
+/// let report = tsadscore::telemetry::sequence_prf([[1, 0, 1], [1, 0, 1]])?;
+/// assert_eq!((report.pooled.precision, report.pooled.recall), (1.0, 0.5));
+/// # Ok::<(), tsadscore::Error>(())
+/// ```
+///
+/// # Errors
+/// A total that overflows.
+pub fn sequence_prf(counts: impl IntoIterator<Item = [usize; 3]>) -> Result<SequenceReport> {
+    let mut totals = [0_usize; 3];
+    for row in counts {
+        for (total, count) in totals.iter_mut().zip(row) {
+            *total = total.checked_add(count).ok_or(Error::Overflow("a total of rows"))?;
+        }
+    }
+    let mut pooled = PointReport::from_counts(totals[0], totals[1], totals[2]);
+    if pooled.true_positives == 0 {
+        (pooled.precision, pooled.recall, pooled.f1) = (0.0, 0.0, 0.0);
+    }
+    Ok(SequenceReport { pooled, f_half: weighted_mean(pooled.precision, pooled.recall, 0.5) })
 }
 
 /// For each query, the position of the first of `ranges` that overlaps it.

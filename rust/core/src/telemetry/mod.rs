@@ -1,4 +1,10 @@
-//! The conventions of the `telemetry-anomdet` package, where they differ from this crate's.
+//! What the `telemetry-anomdet` package adds, and its conventions where they are not this crate's.
+
+mod sequences;
+mod windows;
+
+pub use sequences::{SequenceMatches, SequenceReport, match_sequences, sequence_prf};
+pub use windows::{MAX_POINTS, Windows};
 
 use crate::error::Result;
 use crate::protocols::{PointAdjusted, PointReport, Rules};
