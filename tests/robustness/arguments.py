@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 import tsadscore
-from tsadscore import Events, telemetry, tsb_ad
+from tsadscore import Events, plot, telemetry, tsb_ad
 
 LABELS = np.array([0, 1, 1, 0, 0, 0, 1, 0])
 SCORES = np.array([0.1, 0.9, 0.3, 0.3, np.nan, 0.6, np.inf, -1.0])
@@ -39,7 +39,7 @@ def public_callables(module):
 
 
 PUBLIC = dict(
-    pair for module in (tsadscore, telemetry, tsb_ad) for pair in public_callables(module)
+    pair for module in (tsadscore, telemetry, tsb_ad, plot) for pair in public_callables(module)
 )
 
 _SOUND = {
@@ -51,6 +51,7 @@ _SOUND = {
     "rows": [{"true_positives": 1, "false_positives": 2, "false_negatives": 0}],
     "precision recall": 0.5,
     "metric": "roc_auc",
+    "board": INSTANCES[tsadscore.Leaderboard],
     "n_points": 20,
     "window_size step": 2,
 }

@@ -4,6 +4,7 @@ import warnings
 from contextlib import suppress
 from fractions import Fraction
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -25,6 +26,7 @@ def returns_or_refuses(function, arguments):
         warnings.simplefilter("error")
         warnings.filterwarnings("ignore", "the time axis has no steady step")
         call(function, arguments)
+    plt.close("all")
 
 
 @pytest.mark.parametrize("name", PUBLIC)
@@ -50,6 +52,9 @@ FAR_TIMES = pd.Series(pa.array([2**62], pa.timestamp("s")), dtype="timestamp[s][
         ("roc_auc", {"y_true": np.full(8, HUGE)}),
         ("roc_auc", {"scores": np.array([HUGE] * 8, object)}),
         ("roc_auc", {"scores": [1, np.ma.masked], "y_true": np.eye(3)}),
+        ("plot.timeline", {"scores": np.nan_to_num([np.inf, -np.inf] * 4)}),
+        ("plot.timeline", {"scores": np.float32([3e38, -np.inf] * 4), "threshold": 1e308}),
+        ("plot.roc", {"ax": [1, 2]}),
         ("f_beta", {"beta": np.ma.masked}),
         ("vus", {"window": Fraction(10**400)}),
         ("evaluate", {"metrics": FAR_TIMES}),

@@ -15,7 +15,7 @@ from .._inputs.options import as_count, as_flag, as_float
 from .._inputs.pairs import read_labels
 from .._inputs.tables import read_series
 from .board import Leaderboard, SeriesResult
-from .tasks import BASELINES, Baseline, Loader, Task, failure
+from .tasks import BASELINES, Baseline, Loader, Task, failure, is_from_pair
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -153,7 +153,7 @@ def _completed(
             try:
                 cells = future.result()
             except Exception as error:
-                if str(error).startswith("detector "):  # a pair's own failure, already named
+                if is_from_pair(error):
                     raise
                 # The task could not be sent, or its worker died.
                 cells = {

@@ -12,6 +12,8 @@ from .._inputs.pairs import labels_and_scores, read_labels
 
 BASELINES = ("uniform random", "constant", "time ramp")
 _LARGEST_PRIME_SEED = 2**64 - 59
+# An attribute survives pickling, and unlike a subclass keeps private names out of tracebacks.
+_NAMES_ITS_PAIR = "_names_its_pair"
 
 
 class Loader(NamedTuple):
@@ -72,4 +74,11 @@ def failure(error: Exception, detector: Hashable, series: Hashable, is_recorded:
     if is_recorded:
         return Cell({}, error=cause)
     kind = TypeError if isinstance(error, TypeError) else ValueError
-    raise kind(f"detector {detector!r} on series {series!r} failed with {cause}") from error
+    named = kind(f"detector {detector!r} on series {series!r} failed with {cause}")
+    vars(named)[_NAMES_ITS_PAIR] = True
+    raise named from error
+
+
+def is_from_pair(error: Exception) -> bool:
+    """Whether `failure` raised it, and not an executor that could not run the task."""
+    return hasattr(error, _NAMES_ITS_PAIR)

@@ -20,6 +20,8 @@ def axes(ax: Axes | None, width: float, height: float) -> Axes:
     if ax is None:
         pyplot = require("matplotlib.pyplot", "plot")
         ax = pyplot.subplots(figsize=(width, height), layout="constrained")[1]
+    elif require("matplotlib.axes", "plot").Axes not in type(ax).__mro__:
+        raise TypeError(f"ax must be one matplotlib Axes, not {type(ax).__name__}")
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 # More than a printed page resolves. Longer series are drawn as each bin's extremes.
 _BINS = 3000
+# Larger scores, such as `np.nan_to_num` makes of infinity, would overflow the axis.
+_OFF_SCALE = 1e300
 
 
 def timeline(
@@ -43,13 +45,15 @@ def timeline(
     if threshold is None:
         threshold = best_threshold(labels, values)["threshold"]
     threshold = as_float(threshold, "threshold")
-    anomalous, flagged = labels >= 1, values >= threshold
+    with np.errstate(over="ignore"):  # beyond float32, a threshold is infinite
+        anomalous, flagged = labels >= 1, values >= threshold
     caught = _core.point_adjust(truth, _core.Labels(flagged, "flags")) & anomalous
 
-    is_finite = np.isfinite(values)
-    if not is_finite.all():
+    values, has_line = values.astype(np.float64, copy=False), abs(threshold) < _OFF_SCALE
+    is_on_scale = np.abs(values) < _OFF_SCALE
+    if not is_on_scale.all():
         # Infinite scores are drawn just beyond all else.
-        shown = np.append(values[is_finite], threshold if np.isfinite(threshold) else 0)
+        shown = np.append(values[is_on_scale], threshold if has_line else 0)
         margin = np.ptp(shown) / 10 or 1
         values = values.clip(shown.min() - margin, shown.max() + margin)
 
@@ -76,7 +80,7 @@ def timeline(
     for name, marker, colour, mask in marks:
         peaks = np.fmax.reduceat(np.where(flagged & mask, values, np.nan), bins)
         entries.append((ax.plot(times, peaks, marker, color=colour, markersize=3.5)[0], name))
-    if np.isfinite(threshold):
+    if has_line:
         line = ax.axhline(threshold, color=GREY, linestyle="--", linewidth=0.9)
         entries.append((line, f"{origin} {threshold:.3g}"))
 
