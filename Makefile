@@ -25,9 +25,10 @@ lint: build .venv/dev.stamp
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest tsadscore._core
 
-# Installs a wheel and the sdist in clean environments. ARGS may name interpreters and more sources.
+# Installs a wheel and the sdist in clean environments, and runs the shell commands of the docs.
+# ARGS may name interpreters and more sources.
 check-install:
-	$(PYTHON) scripts/check_install.py --target-dir target/install --source wheel --source sdist $(ARGS)
+	$(PYTHON) scripts/check_install.py --target-dir target/install --source wheel --source sdist --source docs $(ARGS)
 
 # make bench ARGS=--help lists the options.
 bench: build .venv/bench.stamp

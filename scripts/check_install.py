@@ -2,11 +2,12 @@
 
 Each source is built once, by the first interpreter. The result is installed for every interpreter
 and NumPy in an environment that holds nothing else. `wheel` and `sdist` see the working tree;
-`git` and `crate` see the last commit.
+`git`, `crate` and `docs` see the last commit. `docs` runs the shell blocks of the README and docs.
 """
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,7 +15,10 @@ import tempfile
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
-SOURCES = ("wheel", "sdist", "git", "crate")
+PACKAGES = ("wheel", "sdist", "git")
+SOURCES = (*PACKAGES, "crate", "docs")
+# CI runs these itself, and the second would never end.
+COMMANDS_OF_CI = ("make test", "python scripts/check_install.py")
 # NumPy 1.26 has no wheels for later Pythons.
 LAST_PYTHON_OF_NUMPY_1 = (3, 12)
 
@@ -155,6 +159,29 @@ def check_crate(folder: Path) -> None:
     print(f"ok  crate  depends on {', '.join(sorted(crates))}", flush=True)
 
 
+def check_docs(interpreter: str, work: Path) -> None:
+    clone, user = work / "clone", work / "user"
+    run("git", "clone", CHECKOUT, clone, cwd=work)
+    run("cargo", "new", "--vcs", "none", user, cwd=work)
+    # Unoptimised builds keep the many installs short.
+    setup = (
+        "export BROWSER=true CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=off\n"
+        'export CARGO_TARGET_DIR="$CARGO_TARGET_DIR/docs" PATH="$0:$PATH"\n'
+    )
+    python = new_environment(interpreter, work / "reader")
+    for page in [clone / "README.md", *sorted(clone.glob("docs/*.md"))]:
+        blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+        for line in "".join(blocks).splitlines():
+            if not line.startswith(COMMANDS_OF_CI):
+                command = re.sub("/?path/to/tsadscore", str(clone), line)
+                folder = clone if page.parent == clone else user
+                run("bash", "-ec", setup + command, python.parent, cwd=folder)
+                if line.startswith("pip install"):
+                    run(python, "-I", "-c", "import tsadscore", cwd=work)
+                    pip(python, "uninstall", "--yes", "tsadscore")
+                print(f"ok  docs   {line.partition('#')[0]}", flush=True)
+
+
 def find_interpreter(name: str) -> str:
     if path := shutil.which(name):
         return os.path.abspath(path)
@@ -167,13 +194,15 @@ def main() -> None:
     parser.add_argument("--source", action="append", choices=SOURCES, help="default: all")
     parser.add_argument("--target-dir", help="where Cargo keeps compiled dependencies between runs")
     arguments = parser.parse_args()
-    sources = arguments.source or SOURCES
+    sources, interpreters = arguments.source or SOURCES, arguments.python or [sys.executable]
     with tempfile.TemporaryDirectory(prefix="tsadscore-") as work:
         os.environ["CARGO_TARGET_DIR"] = os.path.abspath(arguments.target_dir or f"{work}/target")
-        if packaged := [source for source in SOURCES if source in sources and source != "crate"]:
-            check_package(packaged, arguments.python or [sys.executable], Path(work))
+        if packaged := [source for source in PACKAGES if source in sources]:
+            check_package(packaged, interpreters, Path(work))
         if "crate" in sources:
             check_crate(Path(work) / "embedder")
+        if "docs" in sources:
+            check_docs(interpreters[0], Path(work))
 
 
 if __name__ == "__main__":
