@@ -222,3 +222,8 @@ def test_rising_whole_numbers_are_ticks(wrap, dtype):
     assert_array_equal(ts.to_labels([(110, 125)], time), bits("0110"))
     # Events on positions count rows, whatever the rows hold.
     assert_array_equal(ts.to_labels(ts.to_events(bits("0011")), time), bits("0011"))
+
+
+def test_a_time_column_without_a_name_keeps_it():
+    frame = pl.DataFrame({"": np.arange(3).astype("M8[ms]"), "value": [0, 1, 0]})
+    assert ts.to_labels(ts.to_events(frame), frame).columns == ["", "anomaly"]

@@ -34,6 +34,8 @@ def sawtooth(period, n=1_000):
         "a NaN that is not read": (np.r_[sawtooth(24, 20_000), nan], 24),
         "only the start is read": (np.r_[sawtooth(24, 20_000), 100 * sawtooth(50, 9_000)], 24),
         "far from zero": (1e9 + sawtooth(24), 24),
+        "huge": (1e200 * sawtooth(24), 24),
+        "tiny": (1e-200 * sawtooth(24), 24),
         "very short": ([1, 2, 1], 125),
         "empty": ([], 125),
     },

@@ -326,6 +326,9 @@ def test_labels_are_not_events(labels):
         "from_bounds, an array": lambda epoch: Events.from_bounds(np.full((1, 2), epoch)).union(
             Events.from_any([START])
         ),
+        "from_bounds, unsorted": lambda epoch: Events.from_bounds(
+            np.array([[0, 5], [epoch, epoch], [7, 8]])
+        ).union(Events.from_any([START])),
         "a metric": lambda epoch: ts.recall(Events.from_any([START]), [(epoch, epoch)]),
         "to_labels": lambda epoch: ts.to_labels([(epoch, epoch)], at(range(3))),
         "one list": lambda epoch: Events.from_any([START, epoch]),
@@ -335,3 +338,8 @@ def test_labels_are_not_events(labels):
 def test_epoch_numbers_do_not_mix_with_stamps(mix, unit):
     with pytest.raises(ValueError, match="epoch seconds"):
         mix(int(START.astype(f"M8[{unit}]").astype(np.int64)))
+
+
+def test_nat_viewed_as_an_integer_is_still_missing():
+    with pytest.raises(ValueError, match="no start"):
+        Events.from_bounds(np.array([["NaT", "2024"]], "M8[ns]").view(np.int64))

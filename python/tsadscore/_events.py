@@ -185,9 +185,8 @@ def as_events(events: Any, name: str) -> Events:
         return events
     if type(events) is np.ndarray and events.dtype == np.int64 and events.shape[1:] == (2,):
         ticks = np.require(events, None, ["C", "A"]).ravel()
-        return new_events(
-            _core.Events(ticks), INTEGERS.reaching(*ticks[:1].tolist(), *ticks[-1:].tolist())
-        )
+        if ticks.size and (lowest := int(ticks.min())) != MISSING:
+            return new_events(_core.Events(ticks), INTEGERS.reaching(lowest, int(ticks.max())))
     log = read_log(events, name)
     refuse_rows(
         log.end == MISSING,

@@ -71,9 +71,9 @@ def make_frame(columns: dict[Any, Any], library: Backend, index: Any = None) -> 
     if library == "pandas":
         return module.DataFrame(columns, index, copy=False)
     named = {str(key): column for key, column in columns.items()}
-    if library == "polars":
+    if library == "polars" and "" not in named:  # quicker, but it would rename that column
         return module.DataFrame([module.Series(*column) for column in named.items()])
-    return module.table(named)
+    return module.DataFrame(named) if library == "polars" else module.table(named)
 
 
 def time_column(ticks: Array, unit: int, clock: Clock, library: Backend) -> Any:

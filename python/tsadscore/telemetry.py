@@ -214,4 +214,4 @@ def _count(row: Mapping[str, Any], key: str) -> int:
         ) from None
     # Rows read back with the csv module hold their counts as text.
     is_digits = isinstance(count, str) and count.strip().isdecimal()
-    return as_count(int(count) if is_digits else count, f"{key} in rows")
+    return as_count(int(count) if is_digits or type(count) is bool else count, f"{key} in rows")

@@ -103,7 +103,7 @@ TIMES = [
 ODDITIES = [
     *(None, True, ..., object(), int, len, 1j, b"1", "", "\0", "\ud800", 10**400, pd.NA),
     *(Decimal("NaN"), Decimal("1e999"), Fraction(1, 3), Fraction(10**400), np.ma.masked),
-    *(np.float16(2), np.uint64(2**64 - 1), np.finfo(np.longdouble).max, np.array(1), np.True_),
+    *(np.float32(2), np.uint64(2**64 - 1), np.finfo(np.longdouble).max, np.array(1), np.True_),
     *(pa.scalar(1), pa.schema([]), pl.col("a"), pl.Int8, pl.LazyFrame({"a": [1]}), pd.Int8Dtype()),
     *(pd.DataFrame(), pl.DataFrame(), pa.table({}), pd.Interval(1, 2), pd.Series([1]).rolling(1)),
     *(range(8), range(2**64), {1}, memoryview(b"01"), slice(1), Events(), Events(LOG)),

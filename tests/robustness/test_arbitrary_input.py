@@ -59,6 +59,7 @@ FAR_TIMES = pd.Series(pa.array([2**62], pa.timestamp("s")), dtype="timestamp[s][
         ("vus", {"window": Fraction(10**400)}),
         ("evaluate", {"metrics": FAR_TIMES}),
         ("Events", {"events": pa.array(FAR_TIMES).dictionary_encode()}),
+        ("Events", {"events": np.full(2, HUGE)}),
         ("Events", {"events": range(2**64)}),
         ("split_train_test", {"data": range(2**64)}),
         ("telemetry.sequence_prf", {"rows": [pl.DataFrame()]}),

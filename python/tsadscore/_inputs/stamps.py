@@ -150,7 +150,8 @@ def _whole_numbers(values: Any) -> Array | None:
     if array.ndim != 1 or array.dtype.kind not in "iuf":
         return None
     if array.dtype.kind != "i":
-        array = array.astype(np.float64)
+        with np.errstate(over="ignore"):
+            array = array.astype(np.float64)
         if not ((np.abs(array) < 2**53) & (np.floor(array) == array)).all():
             return None
     return array.astype(np.int64)

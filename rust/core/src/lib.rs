@@ -25,6 +25,7 @@ mod comparison;
 mod ensemble;
 mod error;
 mod events;
+mod grid;
 mod labels;
 mod nab;
 mod pate;
@@ -56,6 +57,7 @@ pub use error::{Error, Result};
 pub use events::{
     Alert, AlertReport, AlertRules, DelayStatistic, Events, Incident, Page, iou, score_alerts,
 };
+pub use grid::MAX_THRESHOLDS;
 pub use labels::{AsLabels, Label, Labels, MAX_SAMPLES};
 pub use nab::{Nab, NabScore, Profile, nab_score};
 pub use pate::{MAX_SPLITS, Pate, pate, pate_f1};
@@ -71,7 +73,7 @@ pub use roc::{OperatingPoint, average_precision, false_alarm_rate_at_recall, roc
 pub use scores::Scores;
 pub use series::Series;
 pub use table::{Metric, Settings, evaluate};
-pub use thresholds::{Best, MAX_THRESHOLDS, Search, best_threshold, curve};
+pub use thresholds::{Best, Search, best_threshold, curve};
 pub use time::{Fold, OuterJoin, SplitMode, TimeAxis, split_train_test};
 pub use top_scores::{precision_at_k, ucr_score};
 pub use vus::{Areas, Buffer, MAX_WINDOW, Variant, range_auc, vus};

@@ -27,7 +27,10 @@ pub fn estimate_window<'a>(values: impl Into<Scores<'a>>) -> usize {
     let mut centred = vec![0.0; (len + LAGS + 1).next_multiple_of(2048)];
     values.read(0, &mut centred[..len]);
     let mean = mean(&centred[..len]);
-    centred[..len].iter_mut().for_each(|x| *x -= mean);
+    // Scaled, so that squares neither overflow nor vanish.
+    let scale =
+        centred[..len].iter().map(|x| (x - mean).abs()).reduce(|a, b| if a > b { a } else { b });
+    centred[..len].iter_mut().for_each(|x| *x = (*x - mean) / scale.unwrap_or(1.0));
 
     let sums = autocorrelation(centred);
     let peaks = (4..lags.saturating_sub(1))

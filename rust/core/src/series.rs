@@ -19,7 +19,7 @@ use crate::scores::Scores;
 /// assert!(series.average_precision() > 0.83);
 /// # Ok::<(), tsadscore::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Series<'a> {
     pub(crate) truth: Cow<'a, Labels>,
     pub(crate) scores: Scores<'a>,

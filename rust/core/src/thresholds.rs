@@ -1,14 +1,11 @@
 //! Searching over thresholds, for any protocol.
 
-use crate::error::{Error, Result, check_range};
+use crate::error::{Error, Result};
+use crate::grid::{observed, quantile_grid};
 use crate::labels::AsLabels;
 use crate::protocols::{Curve, Protocol, Report, check_beta, weighted_mean};
-use crate::ranking::Tally;
 use crate::scores::Scores;
 use crate::series::Series;
-
-/// The largest grid of thresholds.
-pub const MAX_THRESHOLDS: usize = 10_000_000;
 
 /// F-scores this close are equally good: they differ by rounding alone.
 pub(crate) const TOLERANCE: f64 = 1e-12;
@@ -54,7 +51,8 @@ pub struct Best<R> {
 /// ```
 ///
 /// # Errors
-/// Invalid labels, unequal lengths, or an option out of range.
+/// Invalid labels, unequal lengths, an option out of range, or no grid for a protocol that
+/// needs one.
 pub fn best_threshold<'a, P: Protocol>(
     y_true: &'a (impl AsLabels + ?Sized),
     scores: impl Into<Scores<'a>>,
@@ -73,7 +71,8 @@ pub fn best_threshold<'a, P: Protocol>(
 /// ```
 ///
 /// # Errors
-/// Invalid labels, unequal lengths, or an option out of range.
+/// Invalid labels, unequal lengths, an option out of range, or a protocol without an exact
+/// sweep.
 pub fn curve<'a>(
     y_true: &'a (impl AsLabels + ?Sized),
     scores: impl Into<Scores<'a>>,
@@ -86,7 +85,7 @@ impl Series<'_> {
     /// See [`best_threshold`].
     ///
     /// # Errors
-    /// An option out of range.
+    /// An option out of range, or no grid for a protocol that needs one.
     pub fn best_threshold<P: Protocol>(
         &self,
         protocol: &P,
@@ -121,7 +120,7 @@ impl Series<'_> {
     /// See [`curve`].
     ///
     /// # Errors
-    /// An option out of range.
+    /// An option out of range, or a protocol without an exact sweep.
     pub fn curve<P: Protocol>(&self, protocol: &P) -> Result<Curve> {
         protocol.check().and(check_exact::<P>())?;
         let threshold = protocol.scores(self).values().to_vec();
@@ -165,49 +164,4 @@ pub(crate) fn winners(
     );
     leaders.retain(|&(value, _)| value >= best - TOLERANCE);
     leaders.into_iter().map(|(_, threshold)| threshold)
-}
-
-/// The distinct values of NumPy's `quantile(scores, linspace(0, 1, size))`, descending.
-pub(crate) fn quantile_grid(scores: &Tally, size: usize) -> Result<Vec<f64>> {
-    check_range("n_thresholds", size, 1..=MAX_THRESHOLDS)?;
-    if scores.total() == 0 {
-        return Ok(Vec::new());
-    }
-    let mut grid: Vec<f64> =
-        linspace(0.0, 1.0, size).rev().map(|share| quantile(scores, share)).collect();
-    grid.dedup_by(|next, kept| next >= kept);
-    Ok(grid)
-}
-
-/// NumPy's linear `quantile` of at least one score, to the last bit.
-pub(crate) fn quantile(scores: &Tally, share: f64) -> f64 {
-    let last = scores.total() - 1;
-    let position = last as f64 * share;
-    let (below, t) = (position as usize, position.fract());
-    let low = scores.nth_highest(last - below);
-    let high = scores.nth_highest((last - below).saturating_sub(1));
-    match high - low {
-        _ if t == 0.0 => low,
-        gap if !gap.is_finite() => high,
-        gap if t < 0.5 => low + gap * t,
-        gap => high - gap * (1.0 - t),
-    }
-}
-
-/// NumPy's `linspace`, to the last bit.
-pub(crate) fn linspace(start: f64, stop: f64, size: usize) -> impl DoubleEndedIterator<Item = f64> {
-    // Halving is exact, and keeps the span of the most extreme floats finite.
-    let scale = if (stop - start).is_finite() { 1.0 } else { 2.0 };
-    let step = (stop / scale - start / scale) / (size.max(2) - 1) as f64;
-    (0..size).map(move |i| {
-        if i > 0 && i == size - 1 { stop } else { (i as f64 * step + start / scale) * scale }
-    })
-}
-
-/// Raises each threshold of `grid` to the lowest score that it flags.
-pub(crate) fn observed(scores: &Tally, grid: Vec<f64>) -> Vec<f64> {
-    let mut raised: Vec<f64> =
-        grid.into_iter().filter_map(|threshold| scores.lowest_flagged(threshold)).collect();
-    raised.dedup();
-    raised
 }

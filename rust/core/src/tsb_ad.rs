@@ -1,13 +1,13 @@
 //! The nine figures of the TSB-AD benchmark, on its grids and with its constants.
 
 use crate::error::{Result, check_lengths};
+use crate::grid::{descending, linspace};
 use crate::labels::Labels;
 use crate::protocols::{
     Affiliation, Cardinality, Composite, PointAdjusted, Pointwise, Protocol, RangeBased, Report,
     Rules,
 };
 use crate::series::Series;
-use crate::thresholds::linspace;
 use crate::vus::{Areas, Buffer, Variant};
 
 /// The result of [`get_metrics`].
@@ -124,7 +124,5 @@ fn linear_grid(series: &Series) -> Vec<f64> {
     let mut finite = series.all().values().iter().copied().filter(|score| score.is_finite());
     let high = finite.next().unwrap_or(0.0);
     let low = finite.next_back().unwrap_or(high);
-    let mut grid: Vec<f64> = linspace(low, high, GRID).rev().map(f64::next_up).collect();
-    grid.dedup_by(|next, kept| next >= kept);
-    grid
+    descending(linspace(low, high, GRID).rev().map(f64::next_up))
 }

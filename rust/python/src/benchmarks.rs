@@ -1,8 +1,8 @@
 //! Scores that belong to particular benchmarks and papers.
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use tsadscore::{Nab, Pate, Profile, Series};
+use pyo3::types::{IntoPyDict, PyDict};
+use tsadscore::{Nab, Pate, Profile, Series, tsb_ad};
 
 use crate::arrays::{self, Array};
 use crate::labels::Labels;
@@ -56,16 +56,6 @@ pub fn pate_f1(
 }
 
 #[pyfunction]
-pub fn point_adjusted_area(truth: &Labels, scores: &Array<'_>) -> PyResult<f64> {
-    truth.with_scores(scores, |series| Ok(series.point_adjusted_area()))
-}
-
-#[pyfunction]
-pub fn precision_at_k(truth: &Labels, scores: &Array<'_>, k: Option<usize>) -> PyResult<f64> {
-    truth.with_scores(scores, |series| series.precision_at_k(k))
-}
-
-#[pyfunction]
 pub fn ucr_score(
     truth: &Labels,
     scores: &Array<'_>,
@@ -73,4 +63,19 @@ pub fn ucr_score(
     start: usize,
 ) -> PyResult<f64> {
     truth.with_scores(scores, |series| series.ucr_score(tolerance, start))
+}
+
+#[pyfunction]
+pub fn tsb_ad_metrics<'py>(
+    truth: &Labels,
+    scores: &Array<'py>,
+    window: usize,
+    prediction: Option<&Labels>,
+    n_thresholds: usize,
+) -> PyResult<Dict<'py>> {
+    let prediction = prediction.map(|labels| &**labels);
+    let values = truth.with_scores(scores, |series| {
+        tsb_ad::get_metrics(series, window, prediction, n_thresholds)
+    })?;
+    values.by_key().into_py_dict(scores.py())
 }

@@ -30,9 +30,7 @@ mod _core {
     #[pymodule_export]
     use crate::arrays::{is_ready, list_as_floats};
     #[pymodule_export]
-    use crate::benchmarks::{
-        nab_score, pate, pate_f1, point_adjusted_area, precision_at_k, ucr_score,
-    };
+    use crate::benchmarks::{nab_score, pate, pate_f1, tsb_ad_metrics, ucr_score};
     #[pymodule_export]
     use crate::comparison::{chance, evaluate_baseline, random_guess, standings};
     #[pymodule_export]
@@ -44,9 +42,12 @@ mod _core {
     #[pymodule_export]
     use crate::protocols::{best_threshold, curve, f_beta, score};
     #[pymodule_export]
-    use crate::ranking::{average_precision, buffered_areas, estimate_window, roc_auc};
+    use crate::ranking::{
+        average_precision, buffered_areas, estimate_window, point_adjusted_area, precision_at_k,
+        roc_auc,
+    };
     #[pymodule_export]
-    use crate::table::{Plan, metric_names, tsb_ad_metrics};
+    use crate::table::{Plan, metric_names};
     #[pymodule_export]
     use crate::telemetry::{
         best_point_adjusted_f1, false_alarm_rate_at_recall, match_sequences, point_adjust, pr_auc,

@@ -45,3 +45,13 @@ pub fn estimate_window(values: &Array<'_>) -> PyResult<usize> {
     let (py, values) = (values.py(), arrays::scores(values)?);
     Ok(detached(py, values.len(), || tsadscore::estimate_window(values)))
 }
+
+#[pyfunction]
+pub fn point_adjusted_area(truth: &Labels, scores: &Array<'_>) -> PyResult<f64> {
+    truth.with_scores(scores, |series| Ok(series.point_adjusted_area()))
+}
+
+#[pyfunction]
+pub fn precision_at_k(truth: &Labels, scores: &Array<'_>, k: Option<usize>) -> PyResult<f64> {
+    truth.with_scores(scores, |series| series.precision_at_k(k))
+}

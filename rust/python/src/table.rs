@@ -1,8 +1,8 @@
 //! Metrics by name.
 
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
-use tsadscore::{Metric, Series, Settings, tsb_ad};
+use pyo3::types::PyDict;
+use tsadscore::{Metric, Series, Settings};
 
 use crate::arrays::{self, Array};
 use crate::labels::Labels;
@@ -94,19 +94,4 @@ impl Plan {
 #[pyfunction]
 pub fn metric_names() -> Vec<&'static str> {
     Metric::all().map(Metric::name).collect()
-}
-
-#[pyfunction]
-pub fn tsb_ad_metrics<'py>(
-    truth: &Labels,
-    scores: &Array<'py>,
-    window: usize,
-    prediction: Option<&Labels>,
-    n_thresholds: usize,
-) -> PyResult<Dict<'py>> {
-    let prediction = prediction.map(|labels| &**labels);
-    let values = truth.with_scores(scores, |series| {
-        tsb_ad::get_metrics(series, window, prediction, n_thresholds)
-    })?;
-    values.by_key().into_py_dict(scores.py())
 }

@@ -4,11 +4,12 @@ use fastrand::Rng;
 
 use super::Baseline;
 use crate::error::{Error, Result, check_range};
+use crate::grid::quantile;
 use crate::ranking::Tally;
 use crate::series::Series;
 use crate::statistics::mean;
 use crate::table::{Metric, Settings};
-use crate::thresholds::{TOLERANCE, quantile};
+use crate::thresholds::TOLERANCE;
 
 /// The most draws.
 pub const MAX_DRAWS: usize = 1_000_000;

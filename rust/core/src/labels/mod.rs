@@ -4,6 +4,7 @@ mod index;
 mod scan;
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -27,7 +28,7 @@ pub const MAX_SAMPLES: usize = i32::MAX as usize;
 /// assert_eq!(labels.runs(), [1..3, 4..5]);
 /// # Ok::<(), tsadscore::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Labels {
     /// Bits at and past `len` are clear.
     words: Vec<u64>,
@@ -43,6 +44,12 @@ impl PartialEq for Labels {
 }
 
 impl Eq for Labels {}
+
+impl Hash for Labels {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.len, &self.words).hash(state);
+    }
+}
 
 impl Labels {
     /// Reads labels: 1 or more is anomalous, and 0, NaN or one fractional marker is normal.

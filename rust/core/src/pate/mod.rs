@@ -3,6 +3,7 @@
 mod ledger;
 
 use crate::error::{Result, check_lengths, check_range};
+use crate::grid::{MAX_THRESHOLDS, descending, linspace, quantile};
 use crate::labels::AsLabels;
 use crate::protocols::weighted_mean;
 use crate::ranking::Tally;
@@ -10,7 +11,7 @@ use crate::scores::Scores;
 use crate::series::Series;
 use crate::statistics::mean;
 use crate::sweep::Steps;
-use crate::thresholds::{MAX_THRESHOLDS, TOLERANCE, linspace, quantile};
+use crate::thresholds::TOLERANCE;
 use ledger::Ledger;
 
 /// The most splits. Time grows with their square.
@@ -125,9 +126,7 @@ impl Series<'_> {
             distinct.iter().enumerate().filter(is_kept).map(|(_, &score)| score).collect(),
         );
         let percents = linspace(100.0, 0.0, if distinct.is_empty() { 0 } else { size });
-        let mut grid: Vec<f64> = percents.map(|percent| quantile(&kept, percent / 100.0)).collect();
-        grid.dedup_by(|next, kept| next >= kept);
-        grid
+        descending(percents.map(|percent| quantile(&kept, percent / 100.0)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Ranking without sorting the series.
+//! Ranking, with no more sorting than a metric needs.
 //!
 //! Most metrics change only at a few *cuts*, such as the scores of the anomalous samples. A
 //! [`Tally`] sorts those, and [`Ranks`] places every normal sample among them in one pass. Metrics

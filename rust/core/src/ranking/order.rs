@@ -6,7 +6,7 @@ use crate::labels::Labels;
 use crate::scores::Scores;
 
 /// Scored samples in the order in which a falling threshold flags them.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Order {
     pub(crate) samples: Vec<u32>,
     /// Their scores. Its counts are where each group of tied samples ends.

@@ -1,7 +1,7 @@
-//! A sum whose terms can be taken out again without leaving rounding errors behind.
+//! A sum whose terms can be taken out again without rounding errors building up.
 
-/// A sum of terms in [0, 1]. Their leading bits add up exactly, and the rest is so small that its
-/// rounding never shows.
+/// A sum of terms in [0, 1], never NaN. Their leading bits add up exactly, and the rest is so small
+/// that its rounding does not show.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct ExactSum {
     leading: f64,

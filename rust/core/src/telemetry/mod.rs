@@ -7,10 +7,11 @@ pub use sequences::{SequenceMatches, SequenceReport, match_sequences, sequence_p
 pub use windows::{MAX_POINTS, Windows};
 
 use crate::error::Result;
+use crate::grid::{observed, quantile_grid};
 use crate::protocols::{PointAdjusted, PointReport, Rules};
 use crate::scores::Scores;
 use crate::series::Series;
-use crate::thresholds::{Best, observed, quantile_grid, winners};
+use crate::thresholds::{Best, winners};
 
 /// Average precision, but 0 without anomalous samples and 1 with nothing else.
 ///

@@ -17,7 +17,13 @@ use crate::simd::LEVEL;
 
 /// Seeded, so that a failure repeats.
 fn cases(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        max_global_rejects: u32::MAX,
+        ..Config::default()
+    }
 }
 
 fn levels() -> Vec<Level> {

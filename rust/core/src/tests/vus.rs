@@ -88,6 +88,37 @@ fn areas(
     [roc + (1.0 - last[1]) * (1.0 + last[0]) / 2.0, pr]
 }
 
+fn check(truth: &[bool], scores: &[f64], buffer: Buffer) {
+    let each: Vec<[f64; 2]> = (0..=buffer.window)
+        .map(|window| areas(truth, scores, Buffer { window, ..buffer }))
+        .collect();
+    let mean =
+        |which: usize| each.iter().map(|areas| areas[which]).sum::<f64>() / each.len() as f64;
+    on_each_level(|| {
+        let (widest, volume) =
+            (range_auc(truth, scores, buffer).unwrap(), vus(truth, scores, buffer).unwrap());
+        assert_close(widest.roc, each[buffer.window][0]);
+        assert_close(widest.pr, each[buffer.window][1]);
+        assert_close(volume.roc, mean(0));
+        assert_close(volume.pr, mean(1));
+    });
+}
+
+const VARIANTS: &[Variant] = &[Variant::TsbAd, Variant::Original, Variant::TimeEval];
+
+#[test]
+fn wide_windows_span_several_tiles() {
+    let mut rng = fastrand::Rng::with_seed(0);
+    let truth: Vec<bool> =
+        (0..500).map(|sample| matches!(sample, 140..150 | 200 | 350..355)).collect();
+    let scores: Vec<f64> = truth.iter().map(|_| rng.u8(..60).into()).collect();
+    for &variant in VARIANTS {
+        for (window, n_thresholds) in [(127, None), (128, Some(20)), (129, None), (303, None)] {
+            check(&truth, &scores, Buffer { window, n_thresholds, variant });
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(cases(600))]
 
@@ -96,17 +127,8 @@ proptest! {
         (truth, scores) in series(90),
         window in 0..22_usize,
         n_thresholds in prop::option::of(2..30_usize),
-        variant in prop::sample::select(&[Variant::TsbAd, Variant::Original, Variant::TimeEval][..]),
+        variant in prop::sample::select(VARIANTS),
     ) {
-        let buffer = Buffer { window, n_thresholds, variant };
-        let each: Vec<[f64; 2]> = (0..=window).map(|window| areas(&truth, &scores, Buffer { window, ..buffer })).collect();
-        let mean = |which: usize| each.iter().map(|areas| areas[which]).sum::<f64>() / each.len() as f64;
-        on_each_level(|| {
-            let (widest, volume) = (range_auc(&truth, &scores, buffer).unwrap(), vus(&truth, &scores, buffer).unwrap());
-            assert_close(widest.roc, each[window][0]);
-            assert_close(widest.pr, each[window][1]);
-            assert_close(volume.roc, mean(0));
-            assert_close(volume.pr, mean(1));
-        });
+        check(&truth, &scores, Buffer { window, n_thresholds, variant });
     }
 }

@@ -16,7 +16,7 @@ use crate::scores::Scores;
 /// assert_eq!(join.spread(&axes[1], &[0.5, 0.7])?[1..], [0.5, 0.7]);
 /// # Ok::<(), tsadscore::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct OuterJoin {
     ticks: Vec<i64>,
 }

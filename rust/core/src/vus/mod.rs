@@ -1,17 +1,17 @@
 //! Range-AUC and the volume under its surface (Paparrizos et al. 2022).
 //!
 //! Only samples near an event change anything but the number of alarms. So the series is ranked
-//! once, and each width of the buffer revisits the near samples alone.
+//! once, and the curves of all widths are drawn from the near samples alone.
 
 mod areas;
 mod near;
 mod zones;
 
 use crate::error::{Result, check_range};
+use crate::grid::MAX_THRESHOLDS;
 use crate::labels::AsLabels;
 use crate::scores::Scores;
 use crate::series::Series;
-use crate::thresholds::MAX_THRESHOLDS;
 
 /// The widest buffer. Time grows with its product with the number of samples near events.
 pub const MAX_WINDOW: usize = 10_000;

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::zones::{Leader, Zones};
 use super::{Buffer, Variant};
+use crate::grid::{descending, linspace};
 use crate::labels::{Labels, RunIndex};
 use crate::ranking::{Order, Tally};
 use crate::series::Series;
 use crate::sweep::{Step, Steps};
-use crate::thresholds::linspace;
 
 /// A sample within the widest buffer. Reaches are half-widths, and 0 inside an event.
 #[derive(Debug, Clone, Copy, Default)]
@@ -91,8 +91,5 @@ impl Near {
 /// The scores at `size` evenly spaced ranks, rounded as the benchmarks round them.
 fn rank_grid(all: &Tally, size: usize) -> Vec<f64> {
     let Some(last) = all.total().checked_sub(1) else { return Vec::new() };
-    let mut grid: Vec<f64> =
-        linspace(0.0, last as f64, size).map(|rank| all.nth_highest(rank as usize)).collect();
-    grid.dedup();
-    grid
+    descending(linspace(0.0, last as f64, size).map(|rank| all.nth_highest(rank as usize)))
 }
