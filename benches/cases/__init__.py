@@ -19,6 +19,7 @@ LONG_RUNS = [
     *leaderboard.LONG_RUNS,
     LongRun("memory", "benches.memory"),
     LongRun("surface", "benches.surface"),
+    LongRun("awkward peers", "benches.surface.peers"),
 ]
 
 

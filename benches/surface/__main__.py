@@ -6,31 +6,18 @@ import secrets
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
-from time import perf_counter
 
 from .. import machine
 
 machine.prepare()
 
 from ..inputs import DISTRIBUTIONS, SIZES, MissingDataError  # noqa: E402
-from .calls import ON_LABELS, ON_SCORES, Call  # noqa: E402
-from .samples import VARIANTS, Sample  # noqa: E402
+from .calls import ON_LABELS, ON_SCORES  # noqa: E402
+from .samples import VARIANTS, Sample, best_time  # noqa: E402
 
 PASS = "one pass"
-SECONDS = 0.004  # spent on a case, unless one call takes longer
 SHOWN = 25
 Key = tuple[str, str, str]  # call, variant, size
-
-
-def best_time(call: Call, samples: list[Sample]) -> float:
-    """The least time per call. Only slow calls go without a warm-up."""
-    times: list[float] = []
-    while sum(times) < SECONDS or (len(times) < 2 and times[0] < 0.1):
-        start = perf_counter()
-        for sample in samples:
-            call(sample)
-        times.append(perf_counter() - start)
-    return min(times) / len(samples)
 
 
 def measure(words: list[str], sizes: list[str], variants: list[str], seed: int) -> dict[Key, float]:
@@ -38,8 +25,7 @@ def measure(words: list[str], sizes: list[str], variants: list[str], seed: int) 
     for size in sizes:
         for variant in variants:
             try:
-                copies = 4 if SIZES[size] < 100_000 else 1
-                samples = [Sample(SIZES[size], variant, seed + copy) for copy in range(copies)]
+                samples = Sample.several(SIZES[size], variant, seed)
             except MissingDataError as error:
                 print(f"skipped {variant}: {error}")
                 continue

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 from importlib import import_module
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ CONTAINERS: dict[str, Callable[[Array], Any]] = {
     "pyarrow": lambda values: import_module("pyarrow").array(values),
 }
 VARIANTS = [*DISTRIBUTIONS, *LABEL_SHAPES, *CONTAINERS]
+SECONDS = 0.004  # spent on a case, unless one call takes longer
 
 
 class Sample:
@@ -38,6 +40,11 @@ class Sample:
             self.wrap, (labels, self.raw_scores, self.raw_flags)
         )
 
+    @classmethod
+    def several(cls, n: int, variant: str, seed: int) -> list["Sample"]:
+        """Enough that no cache or branch predictor learns one."""
+        return [cls(n, variant, seed + copy) for copy in range(4 if n < 100_000 else 1)]
+
     @cached_property
     def one_event(self) -> Any:
         return self.wrap(np.arange(self.n) // (self.n // 50) == 20)
@@ -53,3 +60,14 @@ class Sample:
     def read_once(self) -> None:
         for array in (self.raw_labels, self.raw_scores):
             array.view(np.uint8).max()
+
+
+def best_time(call: Callable[[Sample], Any], samples: list[Sample]) -> float:
+    """The least time per call. Only slow calls go without a warm-up."""
+    times: list[float] = []
+    while sum(times) < SECONDS or (len(times) < 2 and times[0] < 0.1):
+        start = perf_counter()
+        for sample in samples:
+            call(sample)
+        times.append(perf_counter() - start)
+    return min(times) / len(samples)
