@@ -42,7 +42,10 @@ def speedup(metric: str, variant: str, samples: list[Sample]) -> float:
     usable = [sample for sample in samples if not np.isnan(ours(sample))]
     if not all(same(ours(sample), peers[0](sample)) for sample in usable):
         raise SystemExit(f"{metric} disagrees with scors on {variant}")
-    return min(best_time(peer, usable) for peer in peers) / best_time(ours, usable)
+    # In turns, because the machine's speed drifts.
+    turns = range(9 if samples[0].n < 100_000 else 1)
+    own, *theirs = np.min([[best_time(call, usable) for call in (ours, *peers)] for _ in turns], 0)
+    return min(theirs) / own
 
 
 def main() -> None:

@@ -138,8 +138,7 @@ def _source(series: Any) -> Any:
 
 
 def _kind(series: Any) -> Literal["events", "labels", "either"]:
-    is_read = isinstance(series, Column)
-    if _core.is_ready(series.values if is_read else series, False) or (is_read and series.axis):
+    if _core.is_ready(series, False) or (isinstance(series, Column) and series.axis):
         return "labels"
     values = _source(series)
     if isinstance(values, Events):

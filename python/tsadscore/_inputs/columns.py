@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._core import is_ready, list_as_floats
-from .libraries import holds_floats, library_of, to_numpy
+from .._core import MAX_SAMPLES, is_ready, list_as_floats
+from .libraries import bare_numbers, holds_floats, library_of, to_numpy
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -21,7 +21,7 @@ _LAST_EXACT_INTEGER = 2**53
 
 
 def label_array(values: Any, name: str) -> Array:
-    if (ready := _short_path(values, False)) is not None:
+    if (ready := short_path(values)) is not None:
         return ready
     column = _as_column(values, name)
     if is_ready(column, False):
@@ -34,7 +34,7 @@ def label_array(values: Any, name: str) -> Array:
 
 
 def as_scores(values: Any, name: str) -> Array:
-    if (ready := _short_path(values, True)) is not None:
+    if (ready := short_path(values, as_scores=True)) is not None:
         return ready
     column = _as_column(values, name)
     is_narrow = column.dtype.itemsize <= (4 if column.dtype.kind == "f" else 2)
@@ -52,11 +52,22 @@ def as_scores(values: Any, name: str) -> Array:
     return scores
 
 
-def _short_path(values: Any, as_scores: bool) -> Array | None:
-    """A plain array as it is, or a plain list as floats: neither needs further checks here."""
+def short_path(values: Any, as_scores: bool = False) -> Array | None:
+    """The array of a plain list or column, if that needs no further checks here."""
     if type(values) is list:
         return list_as_floats(values)
-    return values if is_ready(values, as_scores) else None
+    array = values if type(values) is np.ndarray else bare_numbers(values)
+    if is_ready(array, as_scores):
+        return array
+    if (
+        type(array) is np.ndarray
+        and array.ndim == 1
+        and len(array) <= MAX_SAMPLES
+        and array.dtype in _LABEL_DTYPES
+        and not array.flags.c_contiguous
+    ):
+        return short_path(array.copy(), as_scores)
+    return None
 
 
 def as_list(column: Any) -> list[Any]:

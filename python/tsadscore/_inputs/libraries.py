@@ -9,6 +9,18 @@ import numpy as np
 
 Backend = Literal["pandas", "polars", "pyarrow"]
 BACKENDS: tuple[Backend, ...] = ("pandas", "polars", "pyarrow")
+# As polars and pyarrow name the types that the kernels read.
+_NUMBER_TYPES = {
+    "Boolean",
+    "UInt8",
+    "Int8",
+    "Int32",
+    "Int64",
+    "Float32",
+    "Float64",
+    "Float",
+    "Double",
+}
 
 
 @lru_cache(maxsize=256)
@@ -65,6 +77,18 @@ def to_numpy(values: Any) -> Any:
     if type(getattr(values, "dtype", None)).__name__.endswith("Int128"):
         return np.array(values.to_list(), object)  # some versions of polars panic on these
     return values.to_numpy()
+
+
+def bare_numbers(values: Any) -> Any:
+    """The array of a column that plainly has no time axis and no nulls, or None."""
+    library, kind = library_of(values), type(values).__name__
+    if library == "pyarrow" and kind[: -len("Array")] in _NUMBER_TYPES and not values.null_count:
+        return values.to_numpy(zero_copy_only=False)
+    if library == "pandas" and kind == "Series" and type(values.index).__name__ == "RangeIndex":
+        return values.values
+    if library == "polars" and kind == "Series" and type(values.dtype).__name__ in _NUMBER_TYPES:
+        return None if values.null_count() else values.to_numpy()
+    return None
 
 
 def take_rows(values: Any, rows: Any) -> Any:

@@ -8,7 +8,7 @@ from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 
 import numpy as np
 
-from .._core import list_as_floats
+from .columns import short_path
 from .logs import is_log
 from .tables import Column, read_series
 
@@ -41,9 +41,10 @@ def per_series(function: Callable[_Params, _Result]) -> PerSeries[_Params, _Resu
     def dispatch(*args: Any, **kwargs: Any) -> Any:
         if len(args) > 1 and type(args[0]) is array and type(args[1]) is array:
             return call(*args, **kwargs)
-        if any(name not in kwargs for name in names[len(args) :]):
-            return call(*args, **kwargs)  # for Python's own complaint
-        args += tuple(kwargs.pop(name) for name in names[len(args) :])
+        if len(args) < 2:
+            if any(name not in kwargs for name in names[len(args) :]):
+                return call(*args, **kwargs)  # for Python's own complaint
+            args += tuple(kwargs.pop(name) for name in names[len(args) :])
         first, second = _read(args[0], names[0]), _read(args[1], names[1])
         if not isinstance(first, dict) and not isinstance(second, dict):
             return call(first, second, *args[2:], **kwargs)
@@ -97,6 +98,6 @@ def check_keys(first: Any, first_name: str, second: Any, second_name: str) -> No
 
 def _read(values: Any, name: str) -> Any:
     """A table of events stays whole, though it has several columns."""
-    if type(values) is list and values and (floats := list_as_floats(values)) is not None:
-        return Column(floats, None, values)
+    if (array := short_path(values)) is not None and len(array):  # an empty list may be events
+        return array
     return Column(values, None, values) if is_log(values) else read_series(values, name)
