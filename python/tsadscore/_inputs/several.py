@@ -9,6 +9,7 @@ from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 import numpy as np
 
 from .columns import short_path
+from .libraries import library_of
 from .logs import is_log
 from .tables import Column, read_series
 
@@ -100,4 +101,6 @@ def _read(values: Any, name: str) -> Any:
     """A table of events stays whole, though it has several columns."""
     if (array := short_path(values)) is not None and len(array):  # an empty list may be events
         return array
+    if not library_of(values) and not isinstance(values, Mapping):
+        return values
     return Column(values, None, values) if is_log(values) else read_series(values, name)

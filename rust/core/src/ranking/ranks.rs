@@ -4,13 +4,17 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, i64x8};
 use fearless_simd_macros::simd;
 
-use super::buckets::accumulate;
+use super::buckets::{Buckets, accumulate, spaced};
 use super::cuts::{BATCH, Cuts, increment};
+use super::sort::{PARTS, Sorter};
 use crate::scores::{Kept, Scores};
 use crate::simd::{BLOCK, vectorised};
 
 /// Up to this many cuts, comparing a sample with each is quicker than looking it up.
 const FEW_CUTS: usize = 20;
+/// Past this many cuts their table outgrows every cache. Samples are then roughly sorted first,
+/// many at a time, so that they visit the table in order.
+const CACHED_CUTS: usize = 600_000;
 
 /// The scored normal samples of a series, counted against strictly descending cuts.
 #[derive(Debug, Clone)]
@@ -75,10 +79,17 @@ fn compare_with_each<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], counts: 
 
 #[simd]
 fn look_up<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], slots: &mut [u32]) {
-    let (mut table, mut batch) = (Cuts::new(cuts), [0.0; BATCH]);
+    let (mut table, mut sorter) = (Cuts::new(cuts), Sorter::default());
+    let parts = (cuts.len() > CACHED_CUTS).then(|| Buckets::fit(&spaced(cuts), PARTS));
+    let mut batches = vec![[0.0; BATCH]; parts.map_or(1, |_| cuts.len() / BATCH)];
     while !sieve.is_done() {
-        let len = sieve.fill(simd, &mut batch);
-        increment(slots, table.place(simd, &batch, len));
+        let len = sieve.fill(simd, batches.as_flattened_mut());
+        if let Some(parts) = parts {
+            sorter.distribute(&mut batches.as_flattened_mut()[..len], &mut vec![(); len], parts);
+        }
+        for (batch, start) in batches.iter().zip((0..len).step_by(BATCH)) {
+            increment(slots, table.place(simd, batch, BATCH.min(len - start)));
+        }
     }
     accumulate(slots);
 }
@@ -102,7 +113,7 @@ impl Sieve<'_> {
     /// Reads blocks until `batch` is nearly full, and returns how many samples it holds.
     #[simd]
     #[inline(never)]
-    fn fill<S: Simd>(&mut self, simd: S, batch: &mut [f64; BATCH]) -> usize {
+    fn fill<S: Simd>(&mut self, simd: S, batch: &mut [f64]) -> usize {
         let Self { scores, hidden, .. } = *self;
         let (lowest, mut len) = (S::f64s::splat(simd, self.lowest), 0);
         let mut spare = [0.0; BLOCK];

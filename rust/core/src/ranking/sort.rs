@@ -15,7 +15,7 @@ const SHORT: usize = 96;
 const TINY: u32 = 12;
 /// Longer slices are first split into `PARTS` that fit in the cache.
 const CACHED: usize = 1 << 15;
-const PARTS: usize = 256;
+pub(super) const PARTS: usize = 256;
 /// After this many rounds the fit is evidently poor, and comparing keeps the cost O(n log n).
 const ROUNDS: u32 = 5;
 
@@ -52,7 +52,7 @@ pub(crate) fn sort_descending<T: Tag>(values: &mut [f64], tags: &mut [T]) {
 
 /// Buffers that are kept from one slice to the next.
 #[derive(Default)]
-struct Sorter<T> {
+pub(super) struct Sorter<T> {
     tagged: Vec<(f64, T)>,
     values: Vec<f64>,
     tags: Vec<T>,
@@ -63,7 +63,12 @@ struct Sorter<T> {
 impl<T: Tag> Sorter<T> {
     /// Orders `values` by bucket, and returns where each bucket begins, then their length.
     #[inline(always)]
-    fn distribute(&mut self, values: &mut [f64], tags: &mut [T], buckets: Buckets) -> Vec<u32> {
+    pub(super) fn distribute(
+        &mut self,
+        values: &mut [f64],
+        tags: &mut [T],
+        buckets: Buckets,
+    ) -> Vec<u32> {
         values.clone_into(&mut self.values);
         tags.clone_into(&mut self.tags);
         self.places.resize(values.len(), 0);

@@ -63,10 +63,10 @@ fn long_slices_sort_in_parts() {
 }
 
 #[test]
-fn many_cuts_rank_every_sample() {
+fn many_cuts_take_samples_in_parts() {
     let mut rng = Rng::with_seed(0);
-    let cuts: Vec<f64> = (0..200_000).rev().map(f64::from).collect();
-    let values: Vec<f64> = (0..150_001).map(|_| f64::from(rng.i32(-9..400_009)) / 2.0).collect();
+    let cuts: Vec<f64> = (0..610_000).rev().map(f64::from).collect();
+    let values: Vec<f64> = (0..700_001).map(|_| f64::from(rng.i32(-9..1_220_009)) / 2.0).collect();
     let mut sorted = values.clone();
     sorted.sort_by(|a, b| b.total_cmp(a));
     let counts =
