@@ -18,6 +18,7 @@ CASES = [
 LONG_RUNS = [
     *leaderboard.LONG_RUNS,
     LongRun("memory", "benches.memory"),
+    LongRun("cache", "benches.cache"),
     LongRun("surface", "benches.surface"),
     LongRun("awkward peers", "benches.surface.peers"),
 ]
