@@ -103,7 +103,7 @@ TIMES = [
 ODDITIES = [
     *(None, True, ..., object(), int, len, 1j, b"1", "", "\0", "\ud800", 10**400, pd.NA),
     *(Decimal("NaN"), Decimal("1e999"), Fraction(1, 3), Fraction(10**400), np.ma.masked),
-    *(np.float32(2), np.uint64(2**64 - 1), np.finfo(np.longdouble).max, np.array(1), np.True_),
+    *(np.float16(2), np.uint64(2**64 - 1), np.finfo(np.longdouble).max, np.array(1), np.True_),
     *(pa.scalar(1), pa.schema([]), pl.col("a"), pl.Int8, pl.LazyFrame({"a": [1]}), pd.Int8Dtype()),
     *(pd.DataFrame(), pl.DataFrame(), pa.table({}), pd.Interval(1, 2), pd.Series([1]).rolling(1)),
     *(range(8), range(2**64), {1}, memoryview(b"01"), slice(1), Events(), Events(LOG)),
@@ -137,10 +137,16 @@ CONTAINERS = [
 
 
 def contain(container, items):
-    try:
-        return container(items)
-    except (Exception, pl.exceptions.PanicException):  # its library cannot hold these items
+    kinds = {type(item) for item in items if isinstance(item, np.generic)}
+    if np.datetime64 in kinds and len(kinds) > 1:  # pyarrow crashes on such a list
         return items
+    try:
+        held = container(items)
+        if isinstance(held, pl.DataFrame | pl.Series):
+            repr(held)
+    except (Exception, pl.exceptions.PanicException):  # its library cannot hold or print these
+        return items
+    return held
 
 
 contents = st.one_of(

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from tsadscore import Events, expand_events
 
-from .arguments import LOG, PUBLIC, call, odd_arguments, sound_arguments
+from .arguments import HOURS, LOG, PUBLIC, call, odd_arguments, sound_arguments
 
 # The other libraries warn while the odd inputs are built. The calls themselves must not.
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -55,6 +55,7 @@ FAR_TIMES = pd.Series(pa.array([2**62], pa.timestamp("s")), dtype="timestamp[s][
         ("plot.timeline", {"scores": np.nan_to_num([np.inf, -np.inf] * 4)}),
         ("plot.timeline", {"scores": np.float32([3e38, -np.inf] * 4), "threshold": 1e308}),
         ("plot.roc", {"ax": [1, 2]}),
+        ("roc_auc", {"scores": pd.Series(HOURS)}),
         ("f_beta", {"beta": np.ma.masked}),
         ("vus", {"window": Fraction(10**400)}),
         ("evaluate", {"metrics": FAR_TIMES}),

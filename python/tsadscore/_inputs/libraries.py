@@ -85,7 +85,7 @@ def bare_numbers(values: Any) -> Any:
     if library == "pyarrow" and kind[: -len("Array")] in _NUMBER_TYPES and not values.null_count:
         return values.to_numpy(zero_copy_only=False)
     if library == "pandas" and kind == "Series" and type(values.index).__name__ == "RangeIndex":
-        return values.values
+        return values.values if isinstance(values.dtype, np.dtype) else None
     if library == "polars" and kind == "Series" and type(values.dtype).__name__ in _NUMBER_TYPES:
         return None if values.null_count() else values.to_numpy()
     return None
