@@ -1,0 +1,49 @@
+"""xarray: a `DataArray`, whose coordinate is a pandas index. A `Dataset` is read as a dict."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import xarray as xr
+
+from .pandas import BACKEND as PANDAS
+from .pandas import Pandas, PandasIndex
+from .plain import RowIndex, Times
+
+if TYPE_CHECKING:
+    from ..columns import Array
+
+
+class Xarray(Pandas):
+    """Its frames are those of pandas."""
+
+    types = (xr.DataArray,)
+
+    def index(self, values: Any) -> RowIndex | None:
+        index = values.indexes.get(values.dims[0]) if values.ndim else None
+        return None if index is None else PandasIndex(index)
+
+    def to_numpy(self, column: Any) -> Array:
+        return np.asarray(column)
+
+    def to_list(self, column: Any) -> list[Any]:
+        return PANDAS.to_list(column.to_series())
+
+    def times(self, column: Any, *, as_ends: bool = False) -> Times | None:
+        is_timed = column.ndim == 1 and column.dtype.kind == "M"
+        return PANDAS.times(column.to_series()) if is_timed else None
+
+    def key_codes(self, column: Any) -> Array:
+        return PANDAS.key_codes(column.to_series())
+
+    def take(self, values: Any, rows: slice | Array) -> Any:
+        return values[rows]
+
+    def make_series(self, values: Array, like: Any) -> Any:
+        rows = like.dims[0]
+        coordinates = {name: x for name, x in like.coords.items() if x.dims in ((), (rows,))}
+        return xr.DataArray(values, coordinates, rows, "anomaly")
+
+
+BACKEND = Xarray()
