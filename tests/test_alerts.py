@@ -248,6 +248,87 @@ class TestTables:
         assert zone_of(found, "start") == zone_of(pages, "start") == zone
 
 
+class TestColumns:
+    @pytest.mark.parametrize("reader", sorted(READERS.keys() - {"pandas, parsed"}))
+    @pytest.mark.parametrize("values", [("0", "0"), ("0.1", "0.9"), ("false", "true")])
+    def test_times_beside_numbers_may_be_a_series(self, reader, values):
+        text = "timestamp,x\n2024-03-04 10:07:00,{}\n2024-03-04 10:08:00,{}\n".format(*values)
+        with pytest.raises(TypeError, match=r"'x'.*to_events.*columns="):
+            ts.score_alerts(OUTAGE, READERS[reader](text))
+        named = ts.score_alerts(OUTAGE, READERS[reader](text), columns={"start": "timestamp"})
+        assert named["n_pages"] == 2
+
+    def test_a_key_may_be_a_number(self):
+        incidents = {"start": at([600]), "end": at([660]), "host": [7]}
+        result = ts.score_alerts(incidents, {"time": at([607]), "host": [7]}, by="host")
+        assert result["n_caught"] == 1
+
+    @pytest.mark.parametrize(
+        "typed", ["API", " api", "api.", "\N{FULLWIDTH LATIN SMALL LETTER A}pi"]
+    )
+    def test_two_spellings_of_a_key_are_refused(self, typed):
+        incidents = {"start": at([0, 5]), "end": at([1, 6]), "job": ["api", typed]}
+        with pytest.raises(ValueError, match=f"{typed!r}.*'api'"):
+            ts.score_alerts(incidents, {"start": at([5]), "job": ["api"]}, by="job")
+        assert ts.score_alerts(incidents, incidents, by="job")["recall"] == 1
+
+    def test_a_table_with_a_start_is_a_log(self):
+        alerts = {"start": at([607, 5]), "alert_acked": [False, True], "severity": [1, 3]}
+        others = {"host": ["10.0.12.1", "10.1.12.13"], "note": ["at 10:07", "may be disk"]}
+        assert ts.score_alerts(OUTAGE, alerts | others)["n_pages"] == 2
+
+    @cases(
+        "ends",
+        {
+            "stamps": at([607, 608]),
+            "text": [None, "2024-03-04 10:08"],
+            "day first": ["04/03/2024 10:07", ""],
+            "a named month": ["4 Mar 2024 10:07", "Mar 4, 2024"],
+            "times of day": ["10:07", "10:08"],
+            "epoch seconds": [1_709_546_820, 0],
+        },
+    )
+    def test_a_second_column_of_times_must_be_explained(self, ends):
+        alerts = {"start": at([590, 591]), "resolved_at": ends}
+        with pytest.raises(ValueError, match=r"columns=.'end': 'resolved_at'"):
+            ts.score_alerts(OUTAGE, alerts)
+        assert ts.score_alerts(OUTAGE, alerts, columns={"end": None})["n_caught"] == 0
+
+    def test_a_second_column_of_positions_must_be_explained(self):
+        alerts = {"start": [90], "end_idx": [110]}
+        with pytest.raises(ValueError, match="end_idx"):
+            ts.score_alerts([(100, 200)], alerts)
+        assert ts.score_alerts([(100, 200)], alerts, columns={"end": "end_idx"})["n_caught"] == 1
+
+    def test_a_name_is_skipped_in_the_table_that_lacks_it(self):
+        incidents = {"opened": at([600]), "closed": at([660]), "service": ["db"]}
+        alerts = {"start": at([590]), "end": at([607]), "job": ["db"]}
+        names = {"start": "opened", "end": "closed", "service": "job"}
+        assert ts.score_alerts(incidents, alerts, by="service", columns=names)["n_caught"] == 1
+        assert ts.score_alerts(incidents, [], by="service", columns=names)["n_caught"] == 0
+
+    def test_no_end_leaves_the_incidents_theirs(self):
+        def caught(**ends):
+            incidents = {"start": at([600]), **ends}
+            return ts.score_alerts(incidents, at([607]), columns={"end": None})["n_caught"]
+
+        assert (caught(end=at([660])), caught()) == (1, 0)
+        with pytest.raises(ValueError, match="closed"):
+            caught(closed=at([660]))
+
+    @pytest.mark.parametrize("reader", sorted(READERS.keys() - {"pandas, parsed"}))
+    def test_epoch_times(self, reader):
+        incidents = READERS[reader]("start,end\n1709546400,1709568000\n1709600000,\n")
+        alerts = READERS[reader]("timestamp\n1709546820.781\n")
+        result = ts.score_alerts(incidents, alerts, unit="s", late="5min")
+        assert pick(result, "n_open", "max_delay") == (1, timedelta(minutes=7, milliseconds=781))
+
+    def test_a_weekly_period_covers_its_week(self):
+        week = pd.Period("2024-03-04", "W")
+        for incidents in ([(week, week)], pd.DataFrame({"start": [week], "end": [week]})):
+            assert ts.score_alerts(incidents, ["2024-03-10 23:59"])["n_caught"] == 1
+
+
 @cases(
     ("changes", "error", "message"),
     {
@@ -266,13 +347,14 @@ class TestTables:
         "an end by another name": (
             {"alerts": {"start": at([0]), "end_time": at([607])}},
             ValueError,
-            "Rename",
+            "columns=.*end_time",
         ),
         "a unit against bare integers": (
             {"incidents": [(100, 200)], "alerts": [250], "late": "5min"},
             ValueError,
             "late.*unit",
         ),
+        "a name that neither table has": ({"columns": {"end": "closed"}}, ValueError, "closed"),
         "a pair outside a list": ({"incidents": OUTAGE[0]}, TypeError, "in a list"),
         "positions": ({"alerts": ts.to_events([0, 1])}, TypeError, "position"),
         "naive against a zone": (

@@ -2,10 +2,12 @@
 
 import pickle
 from datetime import date, datetime, timedelta, timezone
+from itertools import permutations
 from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,6 +15,7 @@ from numpy.testing import assert_array_equal
 
 import tsadscore as ts
 from tsadscore import Events
+from tsadscore._events import events_by
 
 from . import strategies
 from .helpers import cases
@@ -103,7 +106,7 @@ class TestReading:
     )
     def test_stamps(self, stamp):
         assert list(Events.from_any([stamp])) == [(MIDNIGHT, MIDNIGHT)]
-        assert list(Events.from_any([(stamp, stamp)])) == [(MIDNIGHT, MIDNIGHT)]
+        assert Events.from_any([(stamp, stamp)]).bounds[0, 0] == MIDNIGHT
 
     @pytest.mark.parametrize(
         "stamp", ["2024-03-04T00:00:00.000000001", pd.Timestamp(MIDNIGHT + 1), MIDNIGHT + 1]
@@ -162,6 +165,111 @@ class TestReading:
     def test_bounds_must_be_pairs_of_integers(self, bounds):
         with pytest.raises((TypeError, ValueError), match="bounds"):
             Events.from_bounds(bounds)
+
+
+class TestSpans:
+    DAY = (MIDNIGHT, MIDNIGHT + 24 * HOUR - 1)
+
+    @cases(
+        "events",
+        {
+            "text": [("2024-03-04", "2024-03-04")],
+            "dates": [(date(2024, 3, 4), date(2024, 3, 4))],
+            "datetime64": [(np.datetime64("2024-03-04"),) * 2],
+            "an array": np.array([["2024-03-04", "2024-03-04"]], "M8[D]"),
+            "periods": [(pd.Period("2024-03-04", "D"),) * 2],
+        }
+        | {
+            name: build({"start": [date(2024, 3, 4)], "end": [date(2024, 3, 4)]})
+            for name, build in {**FRAMES, "pyarrow": pa.table}.items()
+        },
+    )
+    def test_a_date_as_an_end_covers_its_day(self, events):
+        assert list(Events.from_any(events)) == list(Events.from_bounds(events)) == [self.DAY]
+        assert ts.to_labels(events, at(range(0, 48 * 60, 60))).sum() == 24
+
+    def test_a_month_as_an_end_covers_it(self):
+        month = np.datetime64("2024-02")
+        assert Events([(month, month)]) == Events([("2024-02-01", "2024-02-29")])
+
+    @pytest.mark.parametrize("frequency", ["min", "h", "D", "W", "M", "Q", "Y"])
+    @cases(
+        "convert",
+        {
+            "alone": lambda period: [period],
+            "a pair": lambda period: [(period, period)],
+            "beside a pair": lambda period: [period, (START, START)],
+            "beside a date": lambda period: [period, date(2024, 3, 4)],
+            "an index": lambda period: pd.PeriodIndex([period]),
+            "objects": lambda period: pd.Series([period], dtype=object),
+            "a table": lambda period: pd.DataFrame({"start": [period], "end": [period]}),
+        },
+    )
+    def test_a_period_covers_its_span(self, convert, frequency):
+        period = pd.Period("2024-03-04", frequency)
+        span = period.start_time.value, (period + 1).start_time.value - 1
+        assert list(Events.from_any(convert(period))) == [span]
+
+
+class TestOptions:
+    TABLE = (("Created_On", at([0])), ("resolved_on", at([10])), ("end", at([99])))
+    NAMES = (("start", "created_on"), ("end", "resolved_on"))
+
+    @every_library
+    @pytest.mark.parametrize("build", [Events, Events.from_any])
+    def test_columns(self, library, build):
+        rows = table(library, dict(self.TABLE))
+        assert build(rows, columns=dict(self.NAMES)) == Events([tuple(at([0, 10]))])
+        assert build(rows, columns={"start": "created_on", "end": None}) == Events([START])
+
+    def test_a_unit_gives_times_in_utc(self):
+        events = Events(Events([(1_709_510_400, 1_709_510_460)]), unit="s")
+        assert events.to_list() == [tuple(pd.DatetimeIndex(at([0, 1]), tz="UTC"))]
+
+    @cases(
+        ("options", "error", "message"),
+        {
+            "no names": ({}, ValueError, "columns="),
+            "a slip": ({"columns": {"start": "created_on", "end": "solved"}}, ValueError, "solved"),
+            "backwards": ({"columns": {"created_on": "start"}}, ValueError, "key 'created_on'"),
+            "a list": ({"columns": ["created_on", "end"]}, TypeError, "dict"),
+            "no start": ({"columns": {"start": None}}, TypeError, "start"),
+            "no such unit": ({"unit": "D"}, ValueError, "unit"),
+        },
+    )
+    def test_refusals(self, options, error, message):
+        with pytest.raises(error, match=message):
+            Events.from_any(dict(self.TABLE), **options)
+
+    def test_columns_are_not_ignored_for_pairs(self):
+        with pytest.raises(ValueError, match="created_on"):
+            Events.from_any([(0, 5)], columns=dict(self.NAMES))
+
+
+class TestLength:
+    @pytest.mark.parametrize("compare", [Events.union, Events.intersect, ts.iou, ts.score_alerts])
+    def test_bare_events_must_start_within_the_series(self, compare):
+        found = pickle.loads(pickle.dumps(ts.to_events([0, 1, 1])))
+        compare(found, Events([(2, 9)]))
+        for pair in permutations([found, Events([0, (3, 9)])]):
+            with pytest.raises(ValueError, match="3 rows"):
+                compare(*pair)
+
+    def test_series_of_different_lengths_combine(self):
+        short, long = ts.to_events([0, 1]), ts.to_events([0, 1, 0, 0])
+        assert short == long == Events([1])
+        assert hash(short) == hash(long)
+        assert list(short.union(ts.to_events([0, 0, 0, 1]))) == [(1, 1), (3, 3)]
+        assert list(short.union(long).union(Events([3]))) == [(1, 1), (3, 3)]
+
+
+@every_library
+def test_a_table_is_split_by_its_keys(library):
+    columns = {"start": [7, 0, 1], "end": [8, 2, 4], "host": ["b", "a", "b"], "disk": [1, 1, 2]}
+    rows = (pa.table if library == "pyarrow" else FRAMES[library])(columns)
+    by_host = events_by(rows, "events", ["host"])
+    assert list(by_host.items()) == [("b", Events([(1, 4), (7, 8)])), ("a", Events([(0, 2)]))]
+    assert list(events_by(rows, "events", ["host", "disk"])) == [("b", 1), ("a", 1), ("b", 2)]
 
 
 class TestAxis:
@@ -263,46 +371,6 @@ class TestExpansion:
 
 
 @cases(
-    ("text", "minutes"),
-    {
-        "the end of a day": ("2024-03-04 24:00", 1_440),
-        "GMT": ("2024-03-04 10:00:00 GMT", 600),
-        "as Go prints it": ("2024-03-04 10:00:00 +0000 UTC", 600),
-    },
-)
-def test_rarer_spellings_of_a_stamp(text, minutes):
-    assert Events.from_any([text]).bounds[0, 0] == at(minutes).astype(np.int64)
-
-
-@pytest.mark.parametrize("time", ["10:00+01:99", "24:01"])
-def test_impossible_times_are_refused(time):
-    with pytest.raises(ValueError, match="the text"):
-        Events.from_any([f"2024-03-04T{time}"])
-
-
-@pytest.mark.parametrize(
-    ("duration", "minutes"),
-    [
-        ("h", 60),
-        ("0", 0),
-        ("PT5M", 5),
-        ("00:05:00", 5),
-        ("0 days 00:05:00", 5),
-        ("1 day, 0:05:00", 1_445),
-        (pd.offsets.Minute(5), 5),
-    ],
-    ids=str,
-)
-def test_rarer_spellings_of_a_duration(duration, minutes):
-    assert ts.expand_events(periods((0, 1)), after=duration) == periods((0, 1 + minutes))
-
-
-def test_a_frequency_without_a_fixed_length_is_refused():
-    with pytest.raises(ValueError, match="after must be a fixed duration"):
-        ts.expand_events(periods((0, 1)), after=pd.offsets.MonthEnd())
-
-
-@cases(
     "labels",
     {
         "list": [0, 1, 1, 0],
@@ -315,7 +383,9 @@ def test_labels_are_not_events(labels):
         Events.from_any(labels)
 
 
-@pytest.mark.parametrize("unit", ["s", "ms", "us"])
+@pytest.mark.parametrize(
+    "epoch", [5, 45_355, *(MIDNIGHT // 1000**power for power in (1, 2, 3))], ids=str
+)
 @cases(
     "mix",
     {
@@ -331,13 +401,25 @@ def test_labels_are_not_events(labels):
         ).union(Events.from_any([START])),
         "a metric": lambda epoch: ts.recall(Events.from_any([START]), [(epoch, epoch)]),
         "to_labels": lambda epoch: ts.to_labels([(epoch, epoch)], at(range(3))),
+        "score_alerts": lambda epoch: ts.score_alerts([START], [epoch]),
         "one list": lambda epoch: Events.from_any([START, epoch]),
         "one pair": lambda epoch: Events.from_any([(epoch, START)]),
     },
 )
-def test_epoch_numbers_do_not_mix_with_stamps(mix, unit):
-    with pytest.raises(ValueError, match="epoch seconds"):
-        mix(int(START.astype(f"M8[{unit}]").astype(np.int64)))
+def test_small_integers_do_not_mix_with_stamps(mix, epoch):
+    with pytest.raises(ValueError, match=r"1970.*unit="):
+        mix(epoch)
+
+
+def test_integers_that_can_be_nanoseconds_mix_with_stamps():
+    assert ts.recall(Events.from_any([START]), [(MIDNIGHT, MIDNIGHT)]) == 1
+    assert ts.recall(Events.from_any([np.datetime64(7, "ns")]), [(5, 9)]) == 1
+    assert ts.recall(Events.from_any([START]), Events.empty()) == 0
+    assert ts.score_alerts([(MIDNIGHT, MIDNIGHT)], [MIDNIGHT + 1], late="1s")["n_caught"] == 1
+
+
+def test_expansion_takes_a_unit_against_any_bare_integers():
+    assert list(ts.expand_events([(5, 9)], after="1us")) == [(5, 1_009)]
 
 
 def test_nat_viewed_as_an_integer_is_still_missing():

@@ -3,21 +3,28 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable
+import unicodedata
+from collections.abc import Collection, Hashable
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from . import _core
-from ._conversion import Duration
-from ._events import Events
-from ._inputs.clocks import DAY, MISSING, Clock
-from ._inputs.columns import as_list
-from ._inputs.durations import as_duration, has_unit
-from ._inputs.libraries import library_of
-from ._inputs.logs import Log, find_column, read_log
-from ._inputs.stamps import is_missing, is_stamp
+from ._events import as_log
+from ._inputs.backends import backend_of
+from ._inputs.logs import (
+    ColumnNames,
+    Log,
+    as_column_names,
+    find_column,
+    key_column,
+    refuse_unused_names,
+)
+from ._inputs.time.clocks import DAY, MISSING, Clock
+from ._inputs.time.durations import Duration, as_duration
+from ._inputs.time.epochs import Unit, as_unit
+from ._inputs.time.stamps import is_missing, is_stamp, stamp_column
 from ._outputs import plain_times
 from .results import AlertReport
 
@@ -33,6 +40,8 @@ def score_alerts(
     late: Duration = 0,
     group: Duration = 0,
     by: Hashable | None = None,
+    columns: ColumnNames | None = None,
+    unit: Unit | None = None,
 ) -> AlertReport:
     """Which incidents were caught, how late, and how many pages were false.
 
@@ -42,7 +51,7 @@ def score_alerts(
     ----------
     incidents
         Anything that `Events.from_any` reads. Rows are not merged. A missing end means still
-        open, and an end that is a date alone covers that day.
+        open.
     alerts
         The same, or a table with a ``start``, ``time`` or ``timestamp`` column. An alert without
         an end is an instant.
@@ -52,6 +61,12 @@ def score_alerts(
         Alerts within this of a page's first alert belong to that page.
     by
         A column of both tables, such as ``"service"``, on which rows must agree to match.
+    columns
+        The tables' own names for ``start``, ``end`` or ``by``, such as ``{"start": "created_on"}``.
+        A name that one table lacks is skipped there. With ``{"end": None}`` alerts are instants,
+        as are incidents that have no ``end`` column.
+    unit
+        ``"s"``, ``"ms"``, ``"us"`` or ``"ns"``: numbers are epoch times in this unit, in UTC.
 
     Returns
     -------
@@ -67,22 +82,14 @@ def score_alerts(
     """
     if isinstance(incidents, tuple) and len(incidents) == 2 and all(map(is_stamp, incidents)):
         raise TypeError("incidents could be one pair or two instants: put it in a list, [(a, b)]")
-    trouble, raised = _read(incidents, "incidents", True), _read(alerts, "alerts", False)
-    clock = trouble.clock.join(raised.clock, "incidents and alerts")
-    for name, log in (("incidents", trouble), ("alerts", raised)):
-        is_bare = len(log.start) and log.clock.kind == "integers" and log.clock.is_early
-        if is_bare and clock.kind == "stamps" and not clock.is_early:
-            raise ValueError(
-                f"{name} holds bare integers such as {log.start[0]}, which against timestamps "
-                "would be nanoseconds in 1970. Convert them to datetimes."
-            )
-    codes: dict[Any, int] = {}
-    incident_keys = _keys(trouble, "incidents", by, codes)
+    trouble, raised = _read_logs(incidents, alerts, by, columns, as_unit(unit))
+    clock = _joint_clock(trouble, raised)
+    names, incident_keys, alert_keys = _number_keys(trouble, raised, by)
     rest = (
-        (raised.start, raised.end, _keys(raised, "alerts", by, codes)),
-        _margin(early, "early", clock),
-        _margin(late, "late", clock),
-        _margin(group, "group", clock),
+        (raised.start, raised.end, alert_keys),
+        as_duration(early, "early", clock),
+        as_duration(late, "late", clock),
+        as_duration(group, "group", clock),
     )
     result = _core.score_alerts((trouble.start, trouble.end, incident_keys), *rest)
     if _may_be_dates(trouble):
@@ -113,7 +120,6 @@ def score_alerts(
         "false": is_false,
     }
     if by is not None:
-        names = list(codes)
         result["incidents"].setdefault(by, [names[code] for code in incident_keys])
         result["pages"].setdefault(by, [names[code] for code in page_keys])
     for key in ("median_delay", "max_delay"):
@@ -122,53 +128,77 @@ def score_alerts(
     return cast("AlertReport", result)
 
 
-def _read(rows: Any, name: str, needs_end: bool) -> Log:
-    if isinstance(rows, Events):
-        start, end = rows.bounds.T.copy()
-        return Log(start, end, rows._clock, {})
-    return read_log(rows, name, day_ends=True, needs_end=needs_end)
+def _read_logs(
+    incidents: Any, alerts: Any, by: Hashable | None, columns: Any, unit: Unit | None
+) -> tuple[Log, Log]:
+    if not isinstance(by, Hashable):
+        raise TypeError(f"by must be the name of one column, not {by!r}")
+    keys = [] if by is None else [by]
+    names = as_column_names(columns, keys)
+    # To say that alerts have no end must not cost the incidents theirs.
+    given = {role: own for role, own in names.items() if own is not None}
+    trouble = as_log(
+        incidents, "incidents", names=given, unit=unit, needs_end=given == names, by=keys
+    )
+    raised = as_log(alerts, "alerts", names=names, unit=unit, needs_end=False, by=keys)
+    refuse_unused_names(names, [trouble, raised], "incidents or alerts")
+    return trouble, raised
 
 
-def _margin(value: Duration, name: str, clock: Clock) -> int:
-    ticks = as_duration(value, name, clock)
-    if ticks and has_unit(value) and clock.kind == "integers" and clock.is_early:
-        raise ValueError(
-            f"{name}={value!r} has a unit, but the times are bare integers, whose unit is unknown. "
-            f"Convert them to datetimes, or give {name} as an integer too."
-        )
-    if ticks and clock.kind == "stamps" and not has_unit(value):
-        raise ValueError(
-            f"{name}={value} would mean nanoseconds. Give it a unit, such as {name}='{value}s'."
-        )
-    return ticks
+def _joint_clock(trouble: Log, raised: Log) -> Clock:
+    clock = trouble.clock.join(raised.clock, "incidents and alerts")
+    for log in (trouble, raised):
+        if log.clock.kind == "integers":
+            clock.check_positions(log.start, "incidents and alerts")
+    return clock
 
 
 def _may_be_dates(log: Log) -> bool:
-    """pandas reads dates as midnights, which leaves no trace of which was written."""
+    """Whether the table's library may have turned dates into midnights, which leaves no trace."""
     ends = find_column(log.columns, "end")
-    if log.clock.zone or library_of(ends) != "pandas" or ends.dtype.kind != "M":
+    if log.clock.zone or backend_of(ends).keeps_dates or not stamp_column(ends, "incidents"):
         return False
     return not (log.start % DAY).any() and not (log.end[log.end != MISSING] % DAY).any()
 
 
-def _keys(log: Log, name: str, by: Hashable | None, codes: dict[Any, int]) -> Array:
-    """A number for each row's value in the column ``by``. ``codes`` is shared by both logs."""
-    if by is None or not len(log.start):
-        return np.zeros(len(log.start), np.int64)
-    if not isinstance(by, Hashable):
-        raise TypeError(f"by must be the name of one column, not {by!r}")
-    column = find_column(log.columns, by)
-    if column is None:
-        raise ValueError(f"by={by!r}, but the columns of {name} are {list(log.columns)}")
-    values = as_list(column)
-    if len(values) != len(log.start):
-        raise ValueError(f"the column {by!r} of {name} has another length than its times")
-    for row, value in enumerate(values):
-        if is_missing(value):
+def _number_keys(trouble: Log, raised: Log, by: Hashable | None) -> tuple[list[Any], Array, Array]:
+    """The keys in the column ``by`` of both logs, and for each log its rows' places among them."""
+    if by is None:
+        return [], np.zeros(len(trouble.start), np.int64), np.zeros(len(raised.start), np.int64)
+    ours, theirs = _keys(trouble, "incidents", by), _keys(raised, "alerts", by)
+    _refuse_near_misses(dict.fromkeys(ours), dict.fromkeys(theirs), by)
+    codes = {key: code for code, key in enumerate(dict.fromkeys(ours + theirs))}
+    first, second = (np.array([codes[key] for key in keys], np.int64) for keys in (ours, theirs))
+    return list(codes), first, second
+
+
+def _keys(log: Log, name: str, by: Hashable) -> list[Any]:
+    if not len(log.start):
+        return []
+    column = key_column(log, name, by)
+    keys = backend_of(column).to_list(column)
+    for row, key in enumerate(keys):
+        if is_missing(key):
             raise ValueError(f"row {row} of {name} has no {by!r}, so it could match nothing")
-    # CSV readers give one table's ids as text and the other's as numbers; those never agree.
-    if codes and {isinstance(key, str) for key in codes}.isdisjoint(
-        isinstance(v, str) for v in values
-    ):
+    return keys
+
+
+def _refuse_near_misses(ours: Collection[Any], theirs: Collection[Any], by: Hashable) -> None:
+    """Keys that were meant to agree, and do not, would pass for missed incidents."""
+    # CSV readers give one table's ids as text and the other's as numbers.
+    is_text = [{isinstance(key, str) for key in keys} for keys in (ours, theirs)]
+    if ours and theirs and is_text[0].isdisjoint(is_text[1]):
         raise TypeError(f"{by!r} is text in one table and not in the other: convert one of them")
-    return np.array([codes.setdefault(value, len(codes)) for value in values], np.int64)
+    for keys, others in ((ours, theirs), (theirs, ours)):
+        spellings = {_plainly(key): key for key in others}
+        for key in keys:
+            if key not in others and _plainly(key) in spellings:
+                raise ValueError(
+                    f"{by!r} is {key!r} in one table and {spellings[_plainly(key)]!r} in the "
+                    "other. Spell them alike if they are one key, and rename one if they are two."
+                )
+
+
+def _plainly(key: object) -> str:
+    """Without what varies when a name is typed twice: case, width, outer spaces, a full stop."""
+    return unicodedata.normalize("NFKC", str(key)).casefold().strip().removesuffix(".")

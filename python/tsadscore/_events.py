@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, final
 
 import numpy as np
 
 from . import _core
-from ._inputs.clocks import INTEGERS, MISSING, Clock
-from ._inputs.libraries import Backend, as_backend
-from ._inputs.logs import read_log, refuse_rows
-from ._outputs import make_frame, time_column
+from ._inputs.backends import PLAIN, Backend, FrameLibrary, frame_backend
+from ._inputs.groups import Grouping
+from ._inputs.logs import (
+    ColumnNames,
+    Log,
+    as_column_names,
+    key_column,
+    read_log,
+    refuse_rows,
+    refuse_unused_names,
+)
+from ._inputs.time.clocks import INTEGERS, MISSING, Clock
+from ._inputs.time.epochs import Unit, as_unit
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -33,14 +42,18 @@ class Events:
     _clock: Clock
     _set: _core.Events
 
-    def __init__(self, events: Any = ()) -> None:
+    def __init__(
+        self, events: Any = (), *, columns: ColumnNames | None = None, unit: Unit | None = None
+    ) -> None:
         """The same as `from_any`."""
-        read = as_events(events, "events")
+        read = self.from_any(events, columns=columns, unit=unit)
         _fill(self, read._set, read._clock)
 
     @classmethod
     def from_bounds(cls, bounds: ArrayLike) -> Events:
         """From a ``(k, 2)`` array or list of starts and ends, as integers or times.
+
+        An end that is a date alone covers its day.
 
         >>> Events.from_bounds(np.array([[10, 19], [15, 30]]))
         Events([10..30])
@@ -51,15 +64,35 @@ class Events:
         return as_events(bounds, "bounds")
 
     @classmethod
-    def from_any(cls, events: Any) -> Events:
+    def from_any(
+        cls, events: Any, *, columns: ColumnNames | None = None, unit: Unit | None = None
+    ) -> Events:
         """From a list of pairs and single times, or a table with ``start`` and ``end`` columns.
 
-        A time is a datetime, a date (its midnight), ISO text, or integer nanoseconds.
+        A time is a datetime, a date, ISO text, or integer nanoseconds. A date covers its day as
+        an end, and is otherwise its midnight. A ``Period`` covers its span.
 
+        Parameters
+        ----------
+        columns
+            The table's own names, such as ``{"start": "created_on", "end": "resolved_on"}``.
+            With ``{"end": None}`` each row is an instant.
+        unit
+            ``"s"``, ``"ms"``, ``"us"`` or ``"ns"``: numbers are epoch times in this unit, in UTC.
+
+        Examples
+        --------
         >>> Events.from_any([("2024-03-01T10:00", "2024-03-01T16:00"), "2024-03-02"])
         Events([2024-03-01T10:00..2024-03-01T16:00, 2024-03-02])
+        >>> Events.from_any([1709546820.781], unit="s")
+        Events([2024-03-04T10:07:00.781Z])
         """
-        return as_events(events, "events")
+        if columns is None and unit is None:
+            return as_events(events, "events")
+        names = as_column_names(columns)
+        log = as_log(events, "events", names=names, unit=as_unit(unit))
+        refuse_unused_names(names, [log], "events")
+        return _from_log(log, "events")
 
     @classmethod
     def empty(cls) -> Events:
@@ -119,26 +152,23 @@ class Events:
         >>> Events([(0, 4), 7]).to_list()
         [(0, 4), 7]
         """
-        from importlib.util import find_spec
-
-        ticks = self._set.bounds()
-        if self._clock.kind != "stamps":
-            times = ticks.tolist()
-        elif find_spec("pandas"):
-            times = list(time_column(ticks, 1, self._clock, "pandas"))
-        else:
-            times = list(ticks.view("M8[ns]"))
+        try:
+            backend = frame_backend(None) if self._clock.kind == "stamps" else PLAIN
+        except ImportError:
+            backend = PLAIN
+        column = self._column(self._set.bounds(), backend)
+        times = list(column) if self._clock.kind == "stamps" else column.tolist()
         return [a if a == b else (a, b) for a, b in zip(times[::2], times[1::2], strict=True)]
 
-    def to_frame(self, backend: Backend | None = None) -> Any:
+    def to_frame(self, backend: FrameLibrary | None = None) -> Any:
         """A frame of ``start`` and ``end``: by default of the events' own library, else pandas.
 
         >>> Events([(0, 4)]).to_frame("polars").rows()
         [(0, 4)]
         """
-        library = (self._clock.backend or "pandas") if backend is None else as_backend(backend)
-        start, end = (time_column(ticks, 1, self._clock, library) for ticks in self.bounds.T.copy())
-        return make_frame({"start": start, "end": end}, library)
+        library = frame_backend(backend, self._clock.backend)
+        start, end = (self._column(ticks, library) for ticks in self.bounds.T.copy())
+        return library.make_frame({"start": start, "end": end})
 
     def __len__(self) -> int:
         return len(self._set)
@@ -172,12 +202,17 @@ class Events:
 
     __delattr__ = __setattr__
 
+    def _column(self, ticks: NDArray[np.int64], backend: Backend) -> Any:
+        if self._clock.kind != "stamps":
+            return ticks
+        return backend.make_times(ticks.view("M8[ns]"), self._clock.zone)
+
     def _clock_with(self, other: object) -> Clock:
         if not isinstance(other, Events):
             raise TypeError(
                 f"other must be Events, not {type(other).__name__}: use Events.from_any(other)"
             )
-        return self._clock.join(other._clock, "the two sets of events")
+        return joint_clock(self, other, "the two sets of events")
 
 
 def as_events(events: Any, name: str) -> Events:
@@ -187,13 +222,63 @@ def as_events(events: Any, name: str) -> Events:
         ticks = np.require(events, None, ["C", "A"]).ravel()
         if ticks.size and (lowest := int(ticks.min())) != MISSING:
             return new_events(_core.Events(ticks), INTEGERS.reaching(lowest, int(ticks.max())))
-    log = read_log(events, name)
+    return _from_log(read_log(events, name), name)
+
+
+def as_log(
+    events: Any,
+    name: str,
+    *,
+    names: ColumnNames,
+    unit: Unit | None,
+    needs_end: bool = True,
+    by: Sequence[Any] = (),
+) -> Log:
+    """As `read_log`, for `Events` too."""
+    if isinstance(events, Events):
+        if not (unit and events._clock.kind == "integers"):
+            start, end = events.bounds.T.copy()
+            return Log(start, end, events._clock, {})
+        events = events.bounds
+    return read_log(events, name, names=names, unit=unit, needs_end=needs_end, by=by)
+
+
+def events_by(table: Any, name: str, by_names: list[Any]) -> dict[Any, Events]:
+    """The events of a table, for each key in the columns ``by_names``."""
+    log = as_log(table, name, names={}, unit=None)
+    if not len(log.start):
+        return {}
+    _refuse_open(log, name)
+    groups = Grouping([key_column(log, name, by) for by in by_names], name)
+    parts = zip(groups.keys, groups.split(log.start), groups.split(log.end), strict=True)
+    return {key: _from_ticks(start, end, log.clock) for key, start, end in parts}
+
+
+def joint_clock(first: Events, second: Events, subject: str) -> Clock:
+    """The clock of both sets, if they can be compared. ``subject`` names the two."""
+    clock = first._clock.join(second._clock, subject)
+    for events in (first, second):
+        if clock.length is not None and events._clock.kind == "integers":
+            clock.check_positions(events.bounds[:, 0], subject)
+    return clock
+
+
+def _from_log(log: Log, name: str) -> Events:
+    _refuse_open(log, name)
+    return _from_ticks(log.start, log.end, log.clock)
+
+
+def _refuse_open(log: Log, name: str) -> None:
     refuse_rows(
         log.end == MISSING,
         name,
-        "has no end (it is NaT, null or blank). Fill it in; score_alerts takes open incidents.",
+        "has no end (it is NaT, null, blank or in the year 9999). Fill it in; score_alerts takes "
+        "open incidents.",
     )
-    return new_events(_core.Events(np.column_stack([log.start, log.end]).ravel()), log.clock)
+
+
+def _from_ticks(start: NDArray[np.int64], end: NDArray[np.int64], clock: Clock) -> Events:
+    return new_events(_core.Events(np.column_stack([start, end]).ravel()), clock)
 
 
 def new_events(intervals: _core.Events, clock: Clock) -> Events:

@@ -2,77 +2,108 @@
 
 from __future__ import annotations
 
-import numbers
-import re
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from datetime import time
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .clocks import MISSING, Clock
-from .columns import as_list
-from .libraries import column_names, frame_columns, is_frame, library_of
+from .backends import PLAIN, backend_of
 from .options import as_items
-from .stamps import is_missing, read_stamps, stamp_column
+from .time.clocks import MISSING, NANOSECONDS, SECOND, Clock
+from .time.epochs import Unit, is_number
+from .time.iso import resembles_time
+from .time.stamps import is_missing, is_period, is_stamp, read_stamps, stamp_column
 
 if TYPE_CHECKING:
     from .columns import Array
 
-_INSTANT_COLUMNS = ("start", "time", "timestamp")
+# Which of the caller's columns stands for "start", "end" or a key. None: there is no end.
+ColumnNames = Mapping[Any, Hashable | None]
+_Table = Mapping[Any, Any]
+_TIME_COLUMNS = ("time", "timestamp")
 
 
 class Log(NamedTuple):
     start: Array
     end: Array  # MISSING where a row has none
     clock: Clock
-    columns: Mapping[Any, Any]
+    columns: _Table
 
 
-def is_log(values: Any) -> bool:
-    """Whether this frame or dict has columns named like a start and an end."""
-    if not isinstance(values, Mapping) and (
-        not is_frame(values) or hasattr(type(values), "collect")
-    ):
-        return False
-    names = list(values) if isinstance(values, Mapping) else column_names(values)
-    return _has_column_like("start", names) and _has_column_like("end", names)
+def is_event_table(values: Any) -> bool:
+    """Whether this frame or dict has the columns ``start`` and ``end``, in any letter case."""
+    backend = backend_of(values)
+    if isinstance(values, Mapping):
+        names = list(values)
+    else:
+        try:
+            names = backend.column_names(values, "") if backend.is_frame(values) else []
+        except TypeError:  # a lazy frame, which its reader refuses under the argument's name
+            return False
+    return {"start", "end"} <= set(map(_fold, names))
 
 
-def _has_column_like(word: str, names: Iterable[Any]) -> bool:
-    """Such as ``End``, ``end_time`` and ``alert end``."""
-    pattern = rf"(.*[ _])?{word}(ed|s)?[ _]?(at|date|datetime|idx|index|time|timestamp|ts)?"
-    return any(word in name and re.fullmatch(pattern, name) for name in map(_fold, names))
+def as_column_names(columns: Any, by: Sequence[Any] = ()) -> ColumnNames:
+    """The option ``columns``, checked."""
+    if columns is None:
+        return {}
+    if not isinstance(columns, Mapping):
+        raise TypeError(
+            f"columns must be a dict such as {{'start': 'created_on'}}, not {reprlib.repr(columns)}"
+        )
+    roles = ["start", "end", *by]
+    for role, own in columns.items():
+        if role not in roles:
+            raise ValueError(
+                f"columns has the key {role!r}, but its keys are {roles} and its values are your "
+                "names, as in {'start': 'created_on'}"
+            )
+        if not isinstance(own, Hashable) or (own is None and role != "end"):
+            raise TypeError(f"columns[{role!r}] must name one column, not {reprlib.repr(own)}")
+    return columns
 
 
-def read_log(values: Any, name: str, *, day_ends: bool = False, needs_end: bool = True) -> Log:
-    """``day_ends`` lets a date as an end cover its day. ``needs_end`` is for tables only."""
-    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
-        if not is_frame(values):
+def refuse_unused_names(names: ColumnNames, logs: Sequence[Log], subject: str) -> None:
+    """A name that no table has is a slip, which must not pass for a table without that column."""
+    if not all(len(log.start) for log in logs):
+        return  # a log without rows may have lost its header too
+    for role, own in names.items():
+        if own is not None and all(find_column(log.columns, own) is None for log in logs):
+            found = list(dict.fromkeys(key for log in logs for key in log.columns))
+            raise ValueError(
+                f"columns[{role!r}] is {own!r}, but the columns of {subject} are {found}"
+            )
+
+
+def read_log(
+    values: Any,
+    name: str,
+    *,
+    names: ColumnNames | None = None,
+    unit: Unit | None = None,
+    needs_end: bool = True,
+    by: Sequence[Any] = (),
+) -> Log:
+    """``names``, ``needs_end`` and ``by`` are for tables. A name that it lacks is skipped."""
+    backend = backend_of(values)
+    if not backend.is_frame(values):
+        if isinstance(values, str | bytes) or not isinstance(values, Iterable):
             raise TypeError(
                 f"{name} must be a list of times or (start, end) pairs, or a table with start and "
                 f"end columns, not {reprlib.repr(values)}"
             )
-    elif not isinstance(values, Mapping | np.ndarray) and not library_of(values):
-        values = as_items(values, name)
-
-    columns = _columns(values, name)
-    starts, ends, instants = (
-        _split_rows(values, name) if columns is None else _split_table(columns, name, needs_end)
-    )
-    start, clock = read_stamps(starts, name if ends is None else f"the starts of {name}")
-    end = start
-    if ends is not None:
-        end, end_clock = read_stamps(ends, f"the ends of {name}", as_ends=day_ends)
-        clock = clock.join(end_clock, f"the starts and ends of {name}")
-        if len(start) != len(end):
-            raise ValueError(f"{name} has {len(start)} starts, but {len(end)} ends")
-        end[instants] = start[instants]
-    if columns is None and len(start) > 2 and (start == end).all() and np.isin(start, (0, 1)).all():
-        raise _is_labels(name)
-    refuse_rows(start == MISSING, name, "has no start (it is NaT, null or blank)")
-    refuse_rows((end < start) & (end != MISSING), name, "ends before it starts")
-    return Log(start, end, clock, columns or {})
+        if backend is PLAIN and not isinstance(values, Mapping | np.ndarray):
+            values = as_items(values, name)
+    table = _as_table(values, name)
+    if table is None:
+        log = _read_rows(values, name, unit)
+    else:
+        log = _read_table(table, name, names or {}, unit, needs_end, by)
+    refuse_rows(log.start == MISSING, name, "has no start (it is NaT, null or blank)")
+    refuse_rows((log.end < log.start) & (log.end != MISSING), name, "ends before it starts")
+    return log
 
 
 def refuse_rows(is_bad: Array, name: str, problem: str) -> None:
@@ -80,30 +111,48 @@ def refuse_rows(is_bad: Array, name: str, problem: str) -> None:
         raise ValueError(f"row {is_bad.argmax()} of {name} {problem}")
 
 
-def find_column(columns: Mapping[Any, Any], *wanted: Any) -> Any:
+def find_column(table: _Table, *wanted: Any) -> Any:
     """The first of the wanted columns that is there, in any letter case, or None."""
     for key in wanted:
-        found = [key] if key in columns else [own for own in columns if _fold(own) == _fold(key)]
+        found = [key] if key in table else [own for own in table if _fold(own) == _fold(key)]
         if len(found) > 1:
             raise ValueError(f"the columns {found} could each be {key!r}: keep one")
         if found:
-            return columns[found[0]]
+            return table[found[0]]
     return None
+
+
+def key_column(log: Log, name: str, by: Any) -> Any:
+    """The column that ``by`` names, with a key for each row."""
+    if not isinstance(by, Hashable):
+        raise TypeError(f"by must be the name of a column of {name}, not {reprlib.repr(by)}")
+    column = find_column(log.columns, by)
+    if column is None:
+        raise ValueError(f"by={by!r}, but the columns of {name} are {list(log.columns)}")
+    if not _is_column(column) or len(column) != len(log.start):
+        raise ValueError(f"the column {by!r} of {name} has another length than its times")
+    return column
 
 
 def _fold(key: object) -> str:
     return str(key).strip().lower()
 
 
-def _columns(values: Any, name: str) -> Mapping[Any, Any] | None:
-    if is_frame(values):
-        columns = frame_columns(values, name)
-        if library_of(values) == "pandas":
-            if values.index.name is not None:
-                columns.setdefault(values.index.name, values.index)
-            if stamp_column(values.index, name) and find_column(columns, *_INSTANT_COLUMNS) is None:
-                columns["time"] = values.index
-        return columns
+def _is_column(values: Any) -> bool:
+    return isinstance(values, Iterable) and not isinstance(values, str | bytes | Mapping)
+
+
+def _as_table(values: Any, name: str) -> _Table | None:
+    backend = backend_of(values)
+    if backend.is_frame(values):
+        table = backend.columns(values, name)
+        index = backend.index(values)
+        for key, level in index.levels() if index else ():
+            if key is not None:
+                table.setdefault(key, level)
+            if stamp_column(level, name) and find_column(table, "start", *_TIME_COLUMNS) is None:
+                table["time"] = level
+        return table
     if isinstance(values, np.ndarray) and values.dtype.names:
         return {key: values[key] for key in values.dtype.names}
     if isinstance(values, list) and values and all(isinstance(row, Mapping) for row in values):
@@ -112,59 +161,157 @@ def _columns(values: Any, name: str) -> Mapping[Any, Any] | None:
     return values if isinstance(values, Mapping) else None
 
 
-def _split_table(
-    columns: Mapping[Any, Any], name: str, needs_end: bool
-) -> tuple[Any, Any, list[int]]:
-    starts = find_column(columns, *_INSTANT_COLUMNS[: 1 if needs_end else None])
-    ends = find_column(columns, "end")
-    needs_end = needs_end or _has_column_like("end", columns)
+def _read_table(
+    table: _Table,
+    name: str,
+    names: ColumnNames,
+    unit: Unit | None,
+    needs_end: bool,
+    by: Sequence[Any],
+) -> Log:
+    named = {role: find_column(table, own) for role, own in names.items() if own is not None}
+    table = {**table, **{role: column for role, column in named.items() if column is not None}}
+    is_endless = "end" in names and names["end"] is None
+    needs_end = needs_end and not is_endless
+    starts = find_column(table, "start", *(() if needs_end else _TIME_COLUMNS))
+    ends = None if is_endless else find_column(table, "end")
     if starts is None or (ends is None and needs_end):
         wanted = "columns 'start' and 'end'" if needs_end else "a column 'start' or 'time'"
+        given = f", and columns= names {list(names.values())}" if names else ""
         raise ValueError(
-            f"{name} needs {wanted}, but has {list(columns)}. Rename them, or for a series of "
-            "labels call to_events first."
+            f"{name} needs {wanted}, but has {list(table)}{given}. Name yours, as in "
+            "columns={'start': 'created_on', 'end': 'resolved_on'} on Events.from_any or "
+            "score_alerts. For a series of labels, call to_events first."
         )
-    for key, column in columns.items() if ends is None else ():
-        is_verdict = re.search("anomal|label|pred|flag|alarm|alert|outlier", _fold(key))
-        if is_verdict and isinstance(column, Iterable) and _holds_labels(as_list(column)):
-            raise _is_labels(name)
     for column in (starts,) if ends is None else (starts, ends):
-        if isinstance(column, str) or not isinstance(column, Iterable):
+        if not _is_column(column):
             raise TypeError(f"{name} must hold columns, not {reprlib.repr(column)}")
-    return starts, ends, []
+    log = _read_bounds(starts, ends, name, unit)._replace(columns=table)
+    if ends is None:
+        used = [starts, *(find_column(table, key) for key in by)]
+        others = {
+            key: _known_items(column)
+            for key, column in table.items()
+            if _is_column(column) and not any(column is own for own in used)
+        }
+        if find_column(table, "start") is None:
+            _refuse_series(others, name, next(key for key in table if table[key] is starts))
+        if not is_endless:
+            _refuse_unnamed_end(others, log, name)
+    return log
 
 
-def _split_rows(rows: Any, name: str) -> tuple[Any, Any, list[int]]:
-    """Starts, ends, and the rows that are single times."""
-    if hasattr(rows, "iloc") and stamp_column(rows.index, name) and rows.dtype.kind in "biuf":
+def _known_items(column: Any) -> list[Any]:
+    """The first values of a column that are not missing: enough to tell what it holds."""
+    items = (item for item in backend_of(column).to_list(column) if not is_missing(item))
+    return [item for _, item in zip(range(100), items, strict=False)]
+
+
+def _refuse_series(others: dict[Any, list[Any]], name: str, time_key: Any) -> None:
+    """A time beside a measurement is how a series looks, whose every row would be an event."""
+    for key, items in others.items():
+        if items and all(is_number(item) or _is_bool(item) for item in items):
+            raise TypeError(
+                f"{name} has times beside the numbers or bools in {key!r}, so it may be a series "
+                "of labels or scores. If so, pass to_events(labels). If each row is an event, "
+                f"say so with columns={{'start': {time_key!r}}}."
+            )
+
+
+def _is_bool(item: object) -> bool:
+    return _fold(item) in ("true", "false")  # CSV readers may leave them as text
+
+
+def _refuse_unnamed_end(others: dict[Any, list[Any]], log: Log, name: str) -> None:
+    """To pass over a second column of times would turn intervals into instants."""
+    for key, items in others.items():
+        if items and (all(map(_is_time, items)) or _could_end(items, log)):
+            raise ValueError(
+                f"{name} has no 'end', but its column {key!r} may hold times. If they are the "
+                f"ends, pass columns={{'end': {key!r}}} or rename it. If not, drop it or pass "
+                "columns={'end': None}."
+            )
+
+
+def _is_time(item: Any) -> bool:
+    if isinstance(item, str):
+        return resembles_time(item)
+    return isinstance(item, time) or is_stamp(item)
+
+
+def _could_end(items: list[Any], log: Log) -> bool:
+    """Whether these are numbers, most of which come no sooner than the first start in some unit."""
+    if not len(log.start) or not all(map(is_number, items)):
+        return False
+    first = int(log.start.min()) / (SECOND if log.clock.kind == "stamps" else 1)
+    return 2 * sum((x if isinstance(x, int) else float(x)) >= first for x in items) >= len(items)
+
+
+def _read_rows(rows: Any, name: str, unit: Unit | None) -> Log:
+    """From pairs, single times, or a list that mixes them."""
+    backend = backend_of(rows)
+    index = backend.index(rows)
+    if index and stamp_column(index.native, name) and rows.dtype.kind in "biuf":
         raise _is_labels(name)
     if isinstance(rows, np.ndarray) and rows.ndim != 1:
         if rows.shape[1:] != (2,):
             raise ValueError(f"{name} must have shape (k,) or (k, 2), not {rows.shape}")
-        return rows[:, 0], rows[:, 1], []
-    if not isinstance(rows, list):
-        return rows, None, []
+        log = _read_bounds(rows[:, 0], rows[:, 1], name, unit)
+    elif isinstance(rows, list) and any(map(_is_pair, rows)):
+        log = _read_pairs(rows, name, unit)
+    else:
+        log = _read_bounds(rows, None, name, unit)
+    scale = NANOSECONDS[unit or "ns"]
+    if len(log.start) > 2 and (log.start == log.end).all() and np.isin(log.start, (0, scale)).all():
+        raise _is_labels(name)
+    return log
+
+
+def _is_pair(row: object) -> bool:
+    return isinstance(row, tuple | list | np.ndarray)
+
+
+def _read_pairs(rows: list[Any], name: str, unit: Unit | None) -> Log:
     starts, ends, instants = [], [], []
     for position, row in enumerate(rows):
-        if not isinstance(row, tuple | list | np.ndarray):
-            row = (row, None)
-            instants.append(position)
+        if not _is_pair(row):
+            if is_period(row):
+                row = (row, row)
+            else:
+                row = (row, None)
+                instants.append(position)
         elif getattr(row, "ndim", 1) != 1 or len(row) != 2:
             raise ValueError(
                 f"row {position} of {name} must be a (start, end) pair, not {reprlib.repr(row)}"
             )
         starts.append(row[0])
         ends.append(row[1])
-    return starts, ends, instants
+    log = _read_bounds(starts, ends, name, unit)
+    log.end[instants] = log.start[instants]
+    return log
 
 
-def _holds_labels(items: list[Any]) -> bool:
-    known = [item for item in items if not is_missing(item)]
-    return (
-        all(isinstance(x, numbers.Real | np.bool_) for x in known)
-        and 0 in known
-        and {*known} <= {0, 1}
-    )
+def _read_bounds(starts: Any, ends: Any, name: str, unit: Unit | None) -> Log:
+    if ends is None:
+        start, clock = read_stamps(starts, name, unit=unit)
+        return Log(start, _own_ends(starts, start, name), clock, {})
+    start, clock = read_stamps(starts, f"the starts of {name}", unit=unit)
+    end, end_clock = read_stamps(ends, f"the ends of {name}", as_ends=True, unit=unit)
+    if len(start) != len(end):
+        raise ValueError(f"{name} has {len(start)} starts, but {len(end)} ends")
+    return Log(start, end, clock.join(end_clock, f"the starts and ends of {name}"), {})
+
+
+def _own_ends(times: Any, start: Array, name: str) -> Array:
+    """Where single times end: a period at the end of its span, and all else at once."""
+    backend = backend_of(times)
+    items = backend.to_list(times) if backend.may_hold_text(times) else []
+    examples = dict(zip(map(type, items), items, strict=True))
+    kinds = {kind for kind, item in examples.items() if is_period(item)}
+    if not kinds:
+        return start
+    last, _ = read_stamps(times, name, as_ends=True)
+    return np.where([type(item) in kinds for item in items], last, start)
 
 
 def _is_labels(name: str) -> TypeError:
