@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 from . import results, telemetry, tsb_ad
 from ._alerts import score_alerts
 from ._chance import chance, random_guess
-from ._conversion import expand_events, to_events, to_labels
+from ._conversion import expand_events, to_events
 from ._core import __version__
 from ._corpus import nab_score, ucr_score
 from ._evaluate import METRICS, evaluate
 from ._event_metrics import detection_delay, detection_delays, f1_score, iou, precision, recall
 from ._events import Events
+from ._labelling import to_labels
 from ._pate import pate, pate_f1
 from ._protocols import (
     affiliation,
@@ -33,6 +34,7 @@ from ._ranking import average_precision, precision_at_k, roc_auc
 from ._splits import split_train_test
 from ._thresholds import best_threshold, curve, f_beta, point_adjusted_area
 from ._vus import estimate_window, range_auc, vus
+from ._windows import from_windows
 
 if TYPE_CHECKING:
     from . import plot
@@ -65,6 +67,7 @@ __all__ = [
     "expand_events",
     "f1_score",
     "f_beta",
+    "from_windows",
     "iou",
     "leaderboard",
     "nab_score",

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _core
+from ._inputs.batch import walk
 from ._inputs.columns import as_scores
 from ._inputs.options import as_float, as_names
-from ._inputs.pairs import identical, refuse_repeats
-from ._inputs.several import check_keys, each
-from ._inputs.tables import Axis, Column, read_column, read_series
-from ._outputs import like
+from ._inputs.pairing import line_up, refuse_repeats
+from ._inputs.series import Column, read_column, read_series
+from ._inputs.time.axis import Axis
+from ._outputs import like, on_new_axis
 
 if TYPE_CHECKING:
     from ._inputs.columns import Array
@@ -23,8 +24,9 @@ class _Aggregator:
     def aggregate(self, *inputs: Any, names: Iterable[str] | None = None) -> Any:
         """Combine two or more series, or the columns of one frame, into one named ``anomaly``.
 
-        Series with different time axes are joined on all their stamps, and are unknown where
-        they have no row. The result is in the container of the first input that has an axis.
+        The result has the container and the row order of the first input with an index or a
+        time axis. Series on different time axes are joined on all their stamps, in time order,
+        and are unknown where they have no row.
         Several dicts or wide frames give a dict, each key combined on its own.
         ``names`` are what error messages call the inputs.
 
@@ -33,20 +35,25 @@ class _Aggregator:
         """
         names = _names(names, len(inputs))
         series = [read_series(values, name) for name, values in zip(names, inputs, strict=True)]
-        several = [one for one in series if isinstance(one, dict)]
-        if len(several) == len(series) > 1:
-            for name, other in zip(names[1:], several[1:], strict=True):
-                check_keys(several[0], names[0], other, name)
-            return each(
-                several[0], lambda key: self.aggregate(*(one[key] for one in several), names=names)
+        if len(series) > 1 and all(isinstance(one, dict) for one in series):
+            arguments = [(name, x, as_scores) for name, x in zip(names, series, strict=True)]
+            return walk(
+                lambda _, parts: self._aggregate(_flatten(parts, names)),
+                arguments,
+                lambda argument: read_series(argument[1], argument[0]),
             )
-        labels, columns = _flatten(series, names)
-        arrays = [
-            as_scores(column.values, label) for label, column in zip(labels, columns, strict=True)
-        ]
-        template = next((column for column in columns if column.axis), columns[0])
-        arrays, joined = _align(arrays, [column.axis for column in columns])
-        return like(template, self._combine(arrays, labels), joined=joined)
+        return self._aggregate(_flatten(series, names))
+
+    def _aggregate(self, columns: list[Column]) -> Any:
+        names = [column.name for column in columns]
+        axes = [column.keys.axis for column in columns if column.keys.axis]
+        lead = next((column for column in columns if not column.keys.are_positions()), columns[0])
+        is_nested = any(column.keys.are_nested() for column in columns)
+        if not is_nested and not all(_hold_same_stamps(axes[0], axis) for axis in axes[1:]):
+            joined, arrays = _join(columns, axes)
+            return on_new_axis(lead.source, axes[0], joined, self._combine(arrays, names))
+        arrays, _ = line_up(columns)
+        return like(lead.source, lead.keys.axis, self._combine(arrays, names))
 
     def _combine(self, columns: list[Array], names: list[str]) -> Array:
         raise NotImplementedError
@@ -123,39 +130,42 @@ def _names(names: Iterable[str] | None, count: int) -> list[str]:
     return given
 
 
-def _flatten(
-    inputs: list[Column | dict[Any, Any]], names: list[str]
-) -> tuple[list[str], list[Column]]:
-    """Every column of every input, and what to call it."""
-    labels, columns = [], []
+def _flatten(inputs: list[Column | dict[Any, Any]], names: list[str]) -> list[Column]:
+    """Every column of every input, as scores."""
+    columns = []
     for name, series in zip(names, inputs, strict=True):
-        for key, column in series.items() if isinstance(series, dict) else [(None, series)]:
-            labels.append(name if column is series else f"{name}[{key!r}]")
-            columns.append(read_column(column, labels[-1]))
+        for key, part in series.items() if isinstance(series, dict) else [(None, series)]:
+            label = name if part is series else f"{name}[{key!r}]"
+            column = read_column(part, label)
+            columns.append(
+                Column(as_scores(column.values, label), label, column.keys, column.source)
+            )
     if len(columns) < 2:
         raise ValueError(
             "aggregate needs several series: pass them as separate inputs, or as one frame"
         )
-    return labels, columns
+    return columns
 
 
-def _align(arrays: list[Array], axes: list[Axis | None]) -> tuple[list[Array], Axis | None]:
-    """The arrays on one axis in time order, and that axis if it is a new one."""
-    timed = [axis for axis in axes if axis]
-    if not timed or identical(timed, "the inputs"):
-        if len(set(map(len, arrays))) > 1:
-            lengths = [len(array) for array in arrays]
-            raise ValueError(f"the lengths of the inputs must match, but are {lengths}")
-        return [timed[0].sort(array) for array in arrays] if timed else arrays, None
-    if len(timed) < len(axes):
+def _hold_same_stamps(first: Axis, second: Axis) -> bool:
+    return first.matches(second, "the inputs") or _core.same_axis(
+        first.in_order(), second.in_order()
+    )
+
+
+def _join(columns: list[Column], axes: list[Axis]) -> tuple[Axis, list[Array]]:
+    """The union of the axes, and each column on it."""
+    if len(axes) < len(columns):
         raise ValueError(
             "the inputs have different time axes, so one without an axis cannot be paired with them"
         )
-    for axis in timed:
+    clock = axes[0].clock
+    for axis in axes:
+        clock = clock.join(axis.clock, "the inputs")
         refuse_repeats(axis, "the inputs")
-    unit = math.gcd(*(axis.sorted[1] for axis in timed))
+    unit = math.gcd(*(axis.unit for axis in axes))
     stamps, spread = _core.outer_join(
-        [(axis.sorted[0], axis.sorted[1] // unit) for axis in timed],
-        [axis.sort(array) for axis, array in zip(timed, arrays, strict=True)],
+        [(axis.sort(axis.stamps), axis.unit // unit) for axis in axes],
+        [axis.sort(column.values) for axis, column in zip(axes, columns, strict=True)],
     )
-    return spread, Axis(stamps, unit, timed[0].clock, "the inputs")
+    return Axis(stamps, unit, axes[0].clock, "the inputs"), spread

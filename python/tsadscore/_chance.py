@@ -6,16 +6,20 @@ from typing import TYPE_CHECKING
 
 from . import _core
 from ._evaluate import plan
+from ._inputs.batch import map_series, on_scores
+from ._inputs.columns import as_labels
 from ._inputs.options import as_count
-from ._inputs.pairs import labels_and_scores, read_labels
-from ._inputs.several import per_series
+from ._inputs.signatures import By, per_series
 from .results import Chance, RandomGuess
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 
-def random_guess(y_true: ArrayLike, guesses: int | None = None) -> RandomGuess:
+@per_series
+def random_guess(
+    y_true: ArrayLike, guesses: int | None = None, *, by: By | None = None
+) -> RandomGuess:
     """The point-adjusted F1 of ``guesses`` random alarms, by default one per hundred samples.
 
     Returns
@@ -31,8 +35,12 @@ def random_guess(y_true: ArrayLike, guesses: int | None = None) -> RandomGuess:
     >>> {key: round(value, 3) for key, value in guess.items()}
     {'f1': 0.957, 'probability': 0.651, 'expected_f1': 0.607}
     """
-    truth = read_labels(y_true, "y_true")
-    return _core.random_guess(truth, None if guesses is None else as_count(guesses, "guesses", 1))
+    count = None if guesses is None else as_count(guesses, "guesses", 1)
+    return map_series(
+        lambda series: _core.random_guess(series.inputs[0], count),
+        [("y_true", y_true, as_labels)],
+        by,
+    )
 
 
 @per_series
@@ -45,6 +53,7 @@ def chance(
     window: int = 100,
     n_draws: int = 200,
     seed: int = 0,
+    by: By | None = None,
 ) -> Chance:
     """One of the `METRICS` for a detector, beside what scores that know nothing would get.
 
@@ -66,8 +75,11 @@ def chance(
     """
     if not isinstance(metric, str):
         raise TypeError(f"metric must be one name, not {metric!r}")
-    return _core.chance(
-        *labels_and_scores(y_true, scores),
+    return on_scores(
+        _core.chance,
+        y_true,
+        scores,
+        by,
         plan(metric, threshold, window),
         as_count(n_draws, "n_draws", 1),
         as_count(seed, "seed"),

@@ -1,39 +1,40 @@
-"""From labels to events and back, and tolerance around events."""
+"""From labels to events, and tolerance around events."""
 
 from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping
-from datetime import timedelta
+from functools import lru_cache
 from typing import Any, TypeVar, overload
-
-import numpy as np
 
 from . import _core
 from ._events import Events, as_events, new_events
-from ._inputs.clocks import POSITIONS, Clock
-from ._inputs.columns import label_array
-from ._inputs.durations import as_duration, has_unit
-from ._inputs.libraries import Backend, as_backend, library_of
-from ._inputs.logs import is_log
+from ._inputs.backends import FrameLibrary, backend_of
+from ._inputs.batch import Series, each, map_series
+from ._inputs.columns import as_labels
+from ._inputs.logs import is_event_table
 from ._inputs.options import as_flag
-from ._inputs.several import each
-from ._inputs.tables import kernel_axis, read_axis, read_series
-from ._outputs import like
+from ._inputs.signatures import By
+from ._inputs.time.axis import Axis, kernel_axis
+from ._inputs.time.clocks import Clock
+from ._inputs.time.durations import Duration, as_duration
 
-Duration = int | str | timedelta | np.timedelta64
-_MILLISECOND = 10**6
 _Key = TypeVar("_Key")
 
 
 def to_events(
-    labels: Any, *, as_periods: bool | None = None, period: Duration | None = None
+    labels: Any,
+    *,
+    as_periods: bool | None = None,
+    period: Duration | None = None,
+    max_gap: Duration | None = None,
+    by: By | None = None,
 ) -> Any:
     """The time that the flagged rows stand for, as `Events`, or a dict of them for several series.
 
-    A flagged row lasts until the next row if that is under 1.5 periods away, and otherwise for
-    one period. On an axis without a period each row is an instant, with a warning if that splits
-    neighbouring flagged rows. Without a time axis, events count positions.
+    A run of flagged rows is one event, even if samples are missing inside it. It lasts from its
+    first stamp to one period after its last. On an axis without a period each row is an instant,
+    with a warning if that splits a run. Without a time axis, events count positions.
 
     Parameters
     ----------
@@ -41,70 +42,39 @@ def to_events(
         False makes every row an instant. True insists on a period.
     period
         The sampling period, such as ``"5min"``. By default it is the axis' steady step.
+    max_gap
+        Split a run wherever the step from one row to the next is longer than this.
 
     Examples
     --------
     >>> to_events([0, 1, 1, 0, 1])
     Events([1..2, 4])
     """
-    series = read_series(labels, "labels")
-    if isinstance(series, dict):
-        return each(
-            series, lambda key: to_events(series[key], as_periods=as_periods, period=period)
-        )
-    values, axis = label_array(series.values, "labels"), series.axis
-    clock = axis.clock if axis else POSITIONS._replace(backend=library_of(series.source))
-    rows = kernel_axis(axis, len(values))
-    step = _period(rows, clock, as_periods, period)
-    flags = _core.Labels(axis.sort(values) if axis else values, "labels")
-    events, is_split = _core.to_events(flags, rows, step)
-    if is_split and step is None and as_periods is None:
+    if max_gap is not None:
+        if as_periods is not None and not as_flag(as_periods, "as_periods"):
+            raise ValueError("as_periods=False makes rows instants, so max_gap cannot be given too")
+        as_periods = True
+    has_split_runs = False
+
+    def convert(series: Series) -> Events:
+        nonlocal has_split_runs
+        _, (flags,), axis = series
+        clock = axis.clock if axis else _positions(backend_of(labels).name, len(flags))
+        rows = kernel_axis(axis, len(flags))
+        step = choose_period(axis, rows, clock, as_periods, period)
+        gap = None if max_gap is None else as_duration(max_gap, "max_gap", clock)
+        events, is_split = _core.to_events(flags, rows, step, gap)
+        has_split_runs |= is_split and step is None
+        return new_events(events, clock)
+
+    result = map_series(convert, [("labels", labels, as_labels)], by)
+    if has_split_runs and as_periods is None:
         warnings.warn(
             "the time axis has no steady step, so each flagged row became an event of its own. "
             "Pass period=, such as '5min', to join neighbours, or as_periods=False to keep this.",
             stacklevel=2,
         )
-    return new_events(events, clock)
-
-
-def to_labels(
-    events: Any,
-    time: Any,
-    *,
-    as_periods: bool | None = None,
-    period: Duration | None = None,
-    backend: Backend | None = None,
-) -> Any:
-    """1.0 for each row whose time, by the rule of `to_events`, meets an event, and else 0.0.
-
-    Parameters
-    ----------
-    events
-        Anything that `Events.from_any` reads, or a dict of such for a column each.
-    time
-        A series or frame whose rows are to be labelled, a column of times, or a number of rows.
-    backend
-        The library of the result. By default it is in the same kind of container as ``time``.
-
-    Examples
-    --------
-    >>> to_labels([(1, 2)], 4)
-    array([0., 1., 1., 0.])
-    """
-    template, length = read_axis(time, "time")
-    clock = template.axis.clock if template.axis else POSITIONS
-    rows = kernel_axis(template.axis, length)
-
-    def label(source: Any) -> Any:
-        read = as_events(source, "events")
-        joint = clock.join(read._clock, "events and time")
-        own = kernel_axis(None, length) if joint.kind == "positions" else rows
-        return _core.to_labels(read._set, own, _period(own, joint, as_periods, period))
-
-    if isinstance(events, Mapping) and not events:
-        raise ValueError("events is an empty dict, so there is no column to make")
-    labels = each(events, lambda key: label(events[key])) if _is_several(events) else label(events)
-    return like(template, labels, backend=None if backend is None else as_backend(backend))
+    return result
 
 
 @overload
@@ -121,31 +91,43 @@ def expand_events(events: Any, *, before: Duration = 0, after: Duration = 0) -> 
     >>> expand_events([(10, 12), (16, 20)], before=1, after=2)
     Events([9..22])
     """
-    if _is_several(events):
-        return each(events, lambda key: expand_events(events[key], before=before, after=after))
+
+    if holds_several(events):
+        return each(events, lambda part: expand_events(part, before=before, after=after))
     read = as_events(events, "events")
-    margins = as_duration(before, "before", read._clock), as_duration(after, "after", read._clock)
-    return new_events(read._set.expand(*margins), read._clock)
+    early = as_duration(before, "before", read._clock, bare_nanoseconds=True)
+    late = as_duration(after, "after", read._clock, bare_nanoseconds=True)
+    return new_events(read._set.expand(early, late), read._clock)
 
 
-def _is_several(events: Any) -> bool:
-    return isinstance(events, Mapping) and not is_log(events)
+def holds_several(events: Any) -> bool:
+    """A dict holds the events of several series, unless it is one table of events."""
+    return type(events) is not Events and isinstance(events, Mapping) and not is_event_table(events)
 
 
-def _period(
-    rows: _core._Axis, clock: Clock, as_periods: bool | None, period: Duration | None
+@lru_cache(maxsize=256)
+def _positions(backend: FrameLibrary | None, length: int) -> Clock:
+    return Clock("positions", backend=backend, length=length)
+
+
+def choose_period(
+    axis: Axis | None,
+    rows: _core._Axis,
+    clock: Clock,
+    as_periods: bool | None,
+    period: Duration | None,
 ) -> int | None:
+    """How many ticks a row stands for, or None if it is an instant."""
     if as_periods is not None and not as_flag(as_periods, "as_periods"):
         if period is not None:
             raise ValueError("as_periods=False makes rows instants, so period cannot be given too")
         return None
-    step = _core.infer_period(rows) if period is None else as_duration(period, "period", clock)
-    is_bare = period is not None and not has_unit(period)
-    if is_bare and step and step < _MILLISECOND and clock.kind == "stamps" and not clock.is_early:
-        raise ValueError(f"period={period} would mean nanoseconds. Give it a unit: '{period}s'.")
+    if period is not None:
+        return as_duration(period, "period", clock)
+    step = axis.span if axis and axis.span else _core.infer_period(rows)
     if step is None and as_periods:
         raise ValueError(
-            "as_periods=True needs a regular time axis, and this one has no steady step. "
-            "Pass period=, such as '5min'."
+            "as_periods=True and max_gap need a regular time axis, and this one has no steady "
+            "step. Pass period=, such as '5min'."
         )
     return step

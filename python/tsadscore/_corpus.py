@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar, overload
 
 from . import _core
+from ._inputs.batch import Input, Series, map_series
+from ._inputs.columns import as_labels, as_scores
 from ._inputs.options import as_count, as_float, as_items
-from ._inputs.pairs import labels_and_scores
-from ._inputs.several import check_keys, each
-from ._inputs.tables import Column, read_series
+from ._inputs.pairing import check_keys
+from ._inputs.signatures import By
 from .results import NabScore
 
-if TYPE_CHECKING:
-    from ._inputs.columns import Array
-
 _Key = TypeVar("_Key")
-_Result = TypeVar("_Result")
 
 
 def nab_score(
@@ -26,6 +23,8 @@ def nab_score(
     profile: Literal["standard", "reward_low_FP_rate", "reward_low_FN_rate"] = "standard",
     threshold: float | None = None,
     probation: float = 0.15,
+    *,
+    by: By | None = None,
 ) -> NabScore:
     """The Numenta Anomaly Benchmark's score of one series, or of lists or dicts of them.
 
@@ -44,8 +43,10 @@ def nab_score(
     >>> nab_score([0, 0, 1, 1, 0], [0.1, 0.2, 0.9, 0.3, 0.4])
     {'score': 100.0, 'raw': 1.0, 'threshold': 0.9}
     """
+    corpus: list[Any] = []
+    map_series(lambda series: corpus.append(tuple(series.inputs)), _inputs(y_true, scores), by)
     return _core.nab_score(
-        list(_per_series(y_true, scores, lambda key, *pair: pair).values()),
+        corpus,
         profile,
         None if threshold is None else as_float(threshold, "threshold"),
         as_float(probation, "probation"),
@@ -53,12 +54,18 @@ def nab_score(
 
 
 @overload
+def ucr_score(
+    y_true: object, scores: object, tolerance: int = 100, start: object = 0, *, by: By
+) -> dict[Any, float]: ...
+@overload
 def ucr_score(  # type: ignore[overload-overlap]
-    y_true: Mapping[_Key, Any], scores: object, tolerance: int = 100, start: object = 0
+    y_true: object, scores: Mapping[_Key, Any], tolerance: int = 100, start: object = 0
 ) -> dict[_Key, float]: ...
 @overload
 def ucr_score(y_true: object, scores: object, tolerance: int = 100, start: object = 0) -> float: ...
-def ucr_score(y_true: object, scores: object, tolerance: int = 100, start: Any = 0) -> Any:
+def ucr_score(
+    y_true: object, scores: object, tolerance: int = 100, start: Any = 0, *, by: By | None = None
+) -> Any:
     """1 if the highest score lies near the series' one event, and else 0. Ties give their share.
 
     Near is strictly within the larger of ``tolerance`` and the event's length. Samples and events
@@ -73,36 +80,44 @@ def ucr_score(y_true: object, scores: object, tolerance: int = 100, start: Any =
     margin, starts = as_count(tolerance, "tolerance"), start
     if not isinstance(start, Mapping) and _length(start) is not None:
         starts = dict(enumerate(as_items(start, "start")))
+
+    def score(series: Series) -> float:
+        first = starts
+        if isinstance(starts, Mapping):
+            key = 0 if series.key is None else series.key
+            if key not in starts:
+                raise ValueError(
+                    f"the keys of y_true and start must match, but start lacks {key!r}"
+                )
+            first = starts[key]
+        return _core.ucr_score(series.inputs[0], series.inputs[1], margin, as_count(first, "start"))
+
+    results: Any = map_series(score, _inputs(y_true, scores), by)
     if isinstance(starts, Mapping):
-        keys = _by_key(y_true, "y_true")
-        check_keys(keys if isinstance(keys, dict) else {0: keys}, "y_true", starts, "start")
-
-    def score(key: Any, truth: _core.Labels, values: Array) -> float:
-        first = starts[key] if isinstance(starts, Mapping) else starts
-        return _core.ucr_score(truth, values, margin, as_count(first, "start"))
-
-    results = _per_series(y_true, scores, score)
-    if isinstance(read_series(y_true, "y_true"), dict):
-        return results
-    return math.fsum(results.values()) / len(results)
+        check_keys(
+            results if isinstance(results, dict) else {0: results}, "y_true", starts, "start"
+        )
+    if by is None and _is_list_of_series(scores):
+        return math.fsum(results.values()) / len(results)
+    return results
 
 
-def _per_series(y_true: Any, scores: Any, compute: Callable[..., _Result]) -> dict[Any, _Result]:
-    """``compute(key, labels, scores)`` of each series. A single one has the key 0."""
-    truths, detections = _by_key(y_true, "y_true"), _by_key(scores, "scores")
-    if isinstance(truths, Column) and isinstance(detections, Column):
-        return {0: compute(0, *labels_and_scores(truths, detections))}
-    check_keys(truths, "y_true", detections, "scores")
-    return each(truths, lambda key: compute(key, *labels_and_scores(truths[key], detections[key])))
+def _inputs(y_true: Any, scores: Any) -> list[Input]:
+    return [
+        ("y_true", _by_position(y_true), as_labels),
+        ("scores", _by_position(scores), as_scores),
+    ]
 
 
-def _by_key(values: Any, name: str) -> Any:
-    """A list of series is keyed by position. A list of single values is one series."""
-    read = read_series(values, name)
-    rows = read.values if isinstance(read, Column) else None
-    if isinstance(rows, list | tuple) and rows and _length(rows[0]) is not None:
-        return read if set(map(_length, rows)) == {1} else dict(enumerate(rows))
-    return read
+def _by_position(values: Any) -> Any:
+    return dict(enumerate(values)) if _is_list_of_series(values) else values
+
+
+def _is_list_of_series(values: Any) -> bool:
+    """A list of single values, even in rows of their own, is one series."""
+    if not isinstance(values, list | tuple) or not values or _length(values[0]) is None:
+        return False
+    return set(map(_length, values)) != {1}
 
 
 def _length(item: Any) -> int | None:

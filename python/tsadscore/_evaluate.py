@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from . import _core
+from ._inputs.batch import on_scores
 from ._inputs.options import as_count, as_float, as_names
-from ._inputs.pairs import labels_and_scores
-from ._inputs.several import per_series
+from ._inputs.signatures import By, per_series
 from .results import Evaluation
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ def evaluate(
     metrics: Iterable[str] | None = None,
     threshold: float | None = None,
     window: int = 100,
+    by: By | None = None,
 ) -> Evaluation:
     """The field's usual metrics of one detector, all exact, as one flat dict.
 
@@ -45,7 +46,8 @@ def evaluate(
     >>> evaluate([0, 1, 1, 0], [0.1, 0.9, 0.3, 0.4], metrics=["roc_auc", "best_composite_f1"])
     {'roc_auc': 0.75, 'best_composite_f1': 1.0}
     """
-    return plan(metrics, threshold, window).evaluate(*labels_and_scores(y_true, scores))
+    chosen = plan(metrics, threshold, window)
+    return on_scores(chosen.evaluate, y_true, scores, by, ordered=chosen.depends_on_order())
 
 
 def plan(metrics: Iterable[str] | None, threshold: float | None, window: int) -> _core.Plan:

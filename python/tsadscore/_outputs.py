@@ -2,95 +2,59 @@
 
 from __future__ import annotations
 
-from datetime import timedelta, tzinfo
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._extras import require
-from ._inputs.clocks import EPOCH, MISSING, SECOND, UNIT_NAMES, Clock
-from ._inputs.libraries import Backend, is_frame, library_of, take_rows
-from ._inputs.tables import Axis, Column
+from ._inputs.backends import PLAIN, Backend, backend_of
+from ._inputs.time.axis import Axis
+from ._inputs.time.clocks import EPOCH, MISSING, SECOND, UNIT_NAMES, Clock
 
 if TYPE_CHECKING:
     from ._inputs.columns import Array
 
 
 def like(
-    template: Column,
-    values: Array | dict[Any, Array],
-    *,
-    joined: Axis | None = None,
-    backend: Backend | None = None,
+    source: Any, axis: Axis | None, values: Array | dict[Any, Array], backend: Backend | None = None
 ) -> Any:
-    """Values in time order, on the template's axis or on ``joined``, in its kind of container."""
-    source, axis = template.source, joined or template.axis
-    own = library_of(source)
-    library = backend or own
+    """A value per row of ``source``, in its kind of container or in a frame of ``backend``."""
+    own = backend_of(source)
+    backend = backend or own
+    if backend is PLAIN:
+        return values
     columns = values if isinstance(values, dict) else {"anomaly": values}
-    if library is None:
-        # Without an axis beside them, values are only meaningful in the caller's row order.
-        arrays = {key: axis.unsort(column) if axis else column for key, column in columns.items()}
-        return arrays if isinstance(values, dict) else arrays["anomaly"]
+    index = own.result_index(source) if backend is own else None
+    if axis is None or (index is not None and axis.column is None):
+        if backend is own and not isinstance(values, dict) and not own.is_frame(source):
+            return own.make_series(values, source)
+        return backend.make_frame(columns, index)
 
-    is_wide = isinstance(values, dict) or is_frame(source)
-    is_reused = joined is None and library == own
-    time = template.axis.column if template.axis else None
-    index = None
-    if is_reused and library == "pandas":
-        index = source.index if hasattr(source, "iloc") else source
-        index = index if axis is None or axis.order is None else index[axis.order]
-    if library == own == "pandas" and time is None:
-        import pandas
-
-        if axis and joined:
-            index = time_column(*axis.sorted, axis.clock, library).rename(source.index.name)
-        if is_wide:
-            return pandas.DataFrame(columns, index, copy=False)
-        return pandas.Series(values, index, name="anomaly", copy=False)
-    if axis is None and not is_wide and library == own:
-        module = require(library, library)
-        if library == "polars":
-            return module.Series("anomaly", values)
-        return module.chunked_array([values]) if hasattr(source, "chunks") else module.array(values)
-
-    if axis:
-        name = "time" if time is None else time[0]
-        if name in columns:
-            raise ValueError(f"a series cannot be called {name!r}, as the time column is")
-        if is_reused and time is not None:
-            stamps = time[1] if axis.order is None else take_rows(time[1], axis.order)
-        else:
-            stamps = time_column(*axis.sorted, axis.clock, library)
-        columns = {name: stamps.array if library == "pandas" else stamps, **columns}
-    return make_frame(columns, library, index)
+    name, times = axis.column or ("time", None)
+    if name in columns:
+        raise ValueError(f"a series cannot be called {name!r}, as the time column is")
+    if times is None or backend is not own:
+        times = time_column(axis.stamps, axis.unit, axis.clock, backend)
+    return backend.make_frame({name: times, **columns}, index)
 
 
-def make_frame(columns: dict[Any, Any], library: Backend, index: Any = None) -> Any:
-    module = require(library, library)
-    if library == "pandas":
-        return module.DataFrame(columns, index, copy=False)
-    named = {str(key): column for key, column in columns.items()}
-    if library == "polars" and "" not in named:  # quicker, but it would rename that column
-        return module.DataFrame([module.Series(*column) for column in named.items()])
-    return module.DataFrame(named) if library == "polars" else module.table(named)
+def on_new_axis(source: Any, old: Axis, new: Axis, values: Array) -> Any:
+    """A value per row of ``new``, in the kind of container that ``source`` is."""
+    backend = backend_of(source)
+    times = time_column(new.stamps, new.unit, new.clock, backend)
+    if old.column:
+        return backend.make_frame({old.column[0]: times, "anomaly": values})
+    frame = backend.make_frame({"anomaly": values}, times.rename(backend.result_index(source).name))
+    return frame if backend.is_frame(source) else frame["anomaly"]
 
 
-def time_column(ticks: Array, unit: int, clock: Clock, library: Backend) -> Any:
+def time_column(ticks: Array, unit: int, clock: Clock, backend: Backend) -> Any:
     """Ticks as that library's column of times in the clock's zone, or as integers."""
-    module = require(library, library)
     if clock.kind != "stamps":
-        return module.Index(ticks) if library == "pandas" else ticks
-    if unit not in UNIT_NAMES or unit > SECOND or (library == "polars" and unit == SECOND):
+        return ticks
+    if unit not in UNIT_NAMES or unit > SECOND:
         ticks, unit = ticks * unit, 1
-    stamps, zone = ticks.view(f"M8[{UNIT_NAMES[unit]}]"), clock.zone
-    if library == "pandas":
-        index = module.DatetimeIndex(stamps)
-        return index.tz_localize("UTC").tz_convert(zone) if zone else index
-    if library == "pyarrow":
-        return module.array(stamps).cast(module.timestamp(UNIT_NAMES[unit], zone))
-    column = module.Series(stamps)
-    return column.dt.convert_time_zone(_polars_zone(zone)) if zone else column
+    return backend.make_times(ticks.view(f"M8[{UNIT_NAMES[unit]}]"), clock.zone)
 
 
 def plain_times(ticks: Array, clock: Clock) -> Any:
@@ -106,11 +70,3 @@ def plain_times(ticks: Array, clock: Clock) -> Any:
         else (EPOCH + timedelta(microseconds=tick // 1000)).astimezone(clock.zone)
         for tick in ticks.tolist()
     ]
-
-
-def _polars_zone(zone: tzinfo) -> str:
-    """polars knows named zones only, which leaves UTC for offsets such as +05:30."""
-    if name := getattr(zone, "key", None) or getattr(zone, "zone", None):
-        return str(name)
-    hours, rest = divmod(zone.utcoffset(None) or timedelta(0), timedelta(hours=1))
-    return f"Etc/GMT{-hours:+d}" if hours and not rest and -12 <= hours <= 14 else "UTC"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import _core
+from ._inputs.batch import on_flags, on_scores
 from ._inputs.options import as_count, as_flag
-from ._inputs.pairs import labels_and_flags, labels_and_scores
-from ._inputs.several import per_series
+from ._inputs.signatures import By, per_series
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -22,6 +22,8 @@ def pate(
     splits: int = 1,
     include_zero: bool = True,
     n_thresholds: int | None = None,
+    *,
+    by: By | None = None,
 ) -> float:
     """The area under the proximity-weighted precision-recall curve. NaN without events.
 
@@ -40,8 +42,8 @@ def pate(
     1.0
     """
     grid = None if n_thresholds is None else as_count(n_thresholds, "n_thresholds", 2)
-    return _core.pate(
-        *labels_and_scores(y_true, scores), _sizes(early, late, splits, include_zero), grid
+    return on_scores(
+        _core.pate, y_true, scores, by, _sizes(early, late, splits, include_zero), grid
     )
 
 
@@ -53,15 +55,15 @@ def pate_f1(
     late: int = 100,
     splits: int = 1,
     include_zero: bool = True,
+    *,
+    by: By | None = None,
 ) -> float:
     """The F1 of a prediction under the weights and options of `pate`.
 
     >>> round(pate_f1([0, 1, 0, 0, 0], [0, 0, 1, 0, 0]), 2)
     0.25
     """
-    return _core.pate_f1(
-        *labels_and_flags(y_true, y_pred), _sizes(early, late, splits, include_zero)
-    )
+    return on_flags(_core.pate_f1, y_true, y_pred, by, _sizes(early, late, splits, include_zero))
 
 
 def _sizes(early: int, late: int, splits: int, include_zero: bool) -> tuple[int, int, int, bool]:

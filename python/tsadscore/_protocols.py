@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _core
+from ._inputs.batch import on_flags
 from ._inputs.options import as_count, as_float
-from ._inputs.pairs import labels_and_flags
-from ._inputs.several import per_series
+from ._inputs.signatures import By, per_series
 from .results import AffiliationReport, CompositeReport, EventReport, PointReport, Report
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ Bias = Literal["flat", "front", "back", "middle"]
 
 
 @per_series
-def pointwise(y_true: ArrayLike, y_pred: ArrayLike) -> PointReport:
+def pointwise(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) -> PointReport:
     """Precision, recall and F1 over single samples.
 
     Precision is NaN without predictions; recall and F1 are NaN without true anomalies.
@@ -27,13 +27,18 @@ def pointwise(y_true: ArrayLike, y_pred: ArrayLike) -> PointReport:
     >>> pointwise([0, 1, 1, 0], [0, 1, 0, 1])
     {'precision': 0.5, 'recall': 0.5, 'f1': 0.5, 'tp': 1, 'fp': 1, 'fn': 1}
     """
-    report: PointReport = _score(y_true, y_pred, "pointwise", ())
+    report: PointReport = _score(y_true, y_pred, by, "pointwise", ())
     return report
 
 
 @per_series
 def point_adjusted(
-    y_true: ArrayLike, y_pred: ArrayLike, *, k: float = 0.0, delay: int | None = None
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    k: float = 0.0,
+    delay: int | None = None,
+    by: By | None = None,
 ) -> PointReport:
     """Pointwise scores after flagging the whole of each event that was detected.
 
@@ -54,13 +59,13 @@ def point_adjusted(
     >>> point_adjusted([1, 1, 1, 0], [0, 0, 1, 0], k=0.5)["f1"]
     0.5
     """
-    report: PointReport = _score(y_true, y_pred, "point_adjusted", _adjustment(k, delay))
+    report: PointReport = _score(y_true, y_pred, by, "point_adjusted", _adjustment(k, delay))
     return report
 
 
 @per_series
 def balanced_point_adjusted(
-    y_true: ArrayLike, y_pred: ArrayLike, *, width: int | None = None
+    y_true: ArrayLike, y_pred: ArrayLike, *, width: int | None = None, by: By | None = None
 ) -> PointReport:
     """Point adjustment in which each false alarm also flags ``width // 2`` samples on each side.
 
@@ -69,24 +74,24 @@ def balanced_point_adjusted(
     >>> balanced_point_adjusted([1, 1, 0, 0, 0, 0], [1, 0, 0, 0, 1, 0])["fp"]
     3
     """
-    report: PointReport = _score(y_true, y_pred, "balanced_point_adjusted", _islands(width))
+    report: PointReport = _score(y_true, y_pred, by, "balanced_point_adjusted", _islands(width))
     return report
 
 
 @per_series
-def composite(y_true: ArrayLike, y_pred: ArrayLike) -> CompositeReport:
+def composite(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) -> CompositeReport:
     """Precision over samples, with recall over events: one flag detects an event.
 
     >>> report = composite([1, 1, 0, 1], [0, 1, 0, 0])
     >>> report["precision"], report["recall"]
     (1.0, 0.5)
     """
-    report: CompositeReport = _score(y_true, y_pred, "composite", ())
+    report: CompositeReport = _score(y_true, y_pred, by, "composite", ())
     return report
 
 
 @per_series
-def segment_wise(y_true: ArrayLike, y_pred: ArrayLike) -> EventReport:
+def segment_wise(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) -> EventReport:
     """Each detected event is a hit, and each run of alarms that touches no event a false alarm.
 
     Flagging everything scores 1; `event_wise` closes that gap.
@@ -94,18 +99,18 @@ def segment_wise(y_true: ArrayLike, y_pred: ArrayLike) -> EventReport:
     >>> segment_wise([1, 1, 0, 0, 0], [0, 1, 0, 1, 1])
     {'precision': 0.5, 'recall': 1.0, 'f1': 0.66..., 'n_events': 1, 'n_detected': 1}
     """
-    report: EventReport = _score(y_true, y_pred, "segment_wise", ())
+    report: EventReport = _score(y_true, y_pred, by, "segment_wise", ())
     return report
 
 
 @per_series
-def event_wise(y_true: ArrayLike, y_pred: ArrayLike) -> EventReport:
+def event_wise(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) -> EventReport:
     """`segment_wise`, with precision scaled by the share of normal samples that are not flagged.
 
     >>> event_wise([1, 1, 0, 0], [0, 1, 1, 0])["precision"]
     0.5
     """
-    report: EventReport = _score(y_true, y_pred, "event_wise", ())
+    report: EventReport = _score(y_true, y_pred, by, "event_wise", ())
     return report
 
 
@@ -118,6 +123,7 @@ def range_based(
     cardinality: Literal["one", "reciprocal"] = "one",
     bias: Bias = "flat",
     precision_bias: Bias = "flat",
+    by: By | None = None,
 ) -> Report:
     """The mean covered share of each event (recall), and of each run of alarms (precision).
 
@@ -136,12 +142,12 @@ def range_based(
     {'precision': 0.5, 'recall': 0.25, 'f1': 0.33...}
     """
     options = _ranges(alpha, cardinality, bias, precision_bias)
-    report: Report = _score(y_true, y_pred, "range_based", options)
+    report: Report = _score(y_true, y_pred, by, "range_based", options)
     return report
 
 
 @per_series
-def affiliation(y_true: ArrayLike, y_pred: ArrayLike) -> AffiliationReport:
+def affiliation(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) -> AffiliationReport:
     """How near alarms are to the nearest event, compared with a random instant around it.
 
     Near misses earn credit, and alarming everywhere gets an F1 of about 0.67. The four arrays
@@ -151,13 +157,18 @@ def affiliation(y_true: ArrayLike, y_pred: ArrayLike) -> AffiliationReport:
     >>> report["precision"], report["precision_distance"]
     (0.6, array([0.5]))
     """
-    report: AffiliationReport = _score(y_true, y_pred, "affiliation", ())
+    report: AffiliationReport = _score(y_true, y_pred, by, "affiliation", ())
     return report
 
 
 @per_series
 def etapr(
-    y_true: ArrayLike, y_pred: ArrayLike, *, theta_p: float = 0.5, theta_r: float = 0.1
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    theta_p: float = 0.5,
+    theta_r: float = 0.1,
+    by: By | None = None,
 ) -> Report:
     """Credit for events and runs of alarms that sufficiently cover one another.
 
@@ -168,12 +179,17 @@ def etapr(
     >>> etapr([1, 1, 1, 1, 0], [0, 0, 1, 1, 0])["recall"]
     0.75
     """
-    report: Report = _score(y_true, y_pred, "etapr", _thetas(theta_p, theta_r))
+    report: Report = _score(y_true, y_pred, by, "etapr", _thetas(theta_p, theta_r))
     return report
 
 
-def _score(y_true: ArrayLike, y_pred: ArrayLike, protocol: str, options: Options) -> Any:
-    return _core.score(*labels_and_flags(y_true, y_pred), protocol, options)
+def depends_on_order(protocol: str) -> bool:
+    return protocol != "pointwise"
+
+
+def _score(y_true: Any, y_pred: Any, by: By | None, protocol: str, options: Options) -> Any:
+    ordered = depends_on_order(protocol)
+    return on_flags(_core.score, y_true, y_pred, by, protocol, options, ordered=ordered)
 
 
 def _adjustment(k: float, delay: int | None) -> Options:
@@ -211,7 +227,7 @@ def protocol_options(protocol: str, given: dict[str, Any]) -> Options:
     if not isinstance(protocol, str) or protocol not in _PROTOCOLS:
         raise ValueError(f"protocol must be one of {', '.join(_PROTOCOLS)}, not {protocol!r}")
     function, read = _PROTOCOLS[protocol]
-    defaults = function.__wrapped__.__kwdefaults__ or {}
+    defaults = {key: value for key, value in function.__kwdefaults__.items() if key != "by"}
     for name in given:
         if name not in defaults:
             valid = ", ".join(defaults) or "none"

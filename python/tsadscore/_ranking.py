@@ -5,16 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import _core
+from ._inputs.batch import on_scores
 from ._inputs.options import as_count
-from ._inputs.pairs import labels_and_scores
-from ._inputs.several import per_series
+from ._inputs.signatures import By, per_series
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 
 @per_series
-def roc_auc(y_true: ArrayLike, scores: ArrayLike) -> float:
+def roc_auc(y_true: ArrayLike, scores: ArrayLike, *, by: By | None = None) -> float:
     """The chance that an anomalous sample outscores a normal one, with ties counting half.
 
     Samples whose score is NaN are left out. The result is NaN unless both classes remain.
@@ -23,11 +23,11 @@ def roc_auc(y_true: ArrayLike, scores: ArrayLike) -> float:
     >>> roc_auc([0, 1, 0, 1], [0.1, 0.4, 0.4, 0.8])
     0.875
     """
-    return _core.roc_auc(*labels_and_scores(y_true, scores))
+    return on_scores(_core.roc_auc, y_true, scores, by, ordered=False)
 
 
 @per_series
-def average_precision(y_true: ArrayLike, scores: ArrayLike) -> float:
+def average_precision(y_true: ArrayLike, scores: ArrayLike, *, by: By | None = None) -> float:
     """The area under the precision-recall curve, as a sum of steps over the distinct scores.
 
     Samples whose score is NaN are left out. The result is NaN unless both classes remain.
@@ -36,11 +36,13 @@ def average_precision(y_true: ArrayLike, scores: ArrayLike) -> float:
     >>> average_precision([1, 1, 0, 0], [5, 5, 5, 5])
     0.5
     """
-    return _core.average_precision(*labels_and_scores(y_true, scores))
+    return on_scores(_core.average_precision, y_true, scores, by, ordered=False)
 
 
 @per_series
-def precision_at_k(y_true: ArrayLike, scores: ArrayLike, k: int | None = None) -> float:
+def precision_at_k(
+    y_true: ArrayLike, scores: ArrayLike, k: int | None = None, *, by: By | None = None
+) -> float:
     """The share of anomalous samples among the ``k`` highest scores, whatever the order of ties.
 
     NaN scores are left out, and ``k`` is capped at the rest. The default ``k`` is the number of
@@ -50,4 +52,4 @@ def precision_at_k(y_true: ArrayLike, scores: ArrayLike, k: int | None = None) -
     0.5
     """
     count = None if k is None else as_count(k, "k", 1)
-    return _core.precision_at_k(*labels_and_scores(y_true, scores), count)
+    return on_scores(_core.precision_at_k, y_true, scores, by, count, ordered=False)

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from . import _core
-from ._inputs.libraries import is_frame, take_rows
-from ._inputs.options import as_count, as_float, as_integer
-from ._inputs.several import each
-from ._inputs.tables import axis_and_columns
+from ._inputs.backends import backend_of
+from ._inputs.batch import each
+from ._inputs.options import as_count, as_float, as_integer, check_length
+from ._inputs.series import read_keys
 
 
 def split_train_test(data: Any, mode: int = 1, n_splits: int = 1, train_ratio: float = 0.7) -> Any:
@@ -30,13 +30,15 @@ def split_train_test(data: Any, mode: int = 1, n_splits: int = 1, train_ratio: f
     [([1, 2], [3, 4]), ([1, 2, 3, 4], [5, 6])]
     """
     if isinstance(data, Mapping):
-        return each(data, lambda key: split_train_test(data[key], mode, n_splits, train_ratio))
+        return each(data, lambda part: split_train_test(part, mode, n_splits, train_ratio))
+    backend = backend_of(data)
     is_sequence = hasattr(data, "__getitem__") and hasattr(data, "__len__")
-    if isinstance(data, str | bytes) or not (is_frame(data) or is_sequence):
+    if isinstance(data, str | bytes) or not (backend.is_frame(data) or is_sequence):
         raise TypeError(f"data must be a series, frame or array, not {type(data).__name__}")
-    axis, _ = axis_and_columns(data, "data")
-    if axis and axis.order is not None:
-        data = take_rows(data, axis.order)
+    check_length(data, "data")
+    axis = None if backend.is_bare(data) else read_keys(data, "data")[0].axis
+    if axis and (order := axis.order()) is not None:
+        data = backend.take(data, order)
     folds = _core.folds(
         len(data),
         as_integer(mode, "mode"),
@@ -44,6 +46,6 @@ def split_train_test(data: Any, mode: int = 1, n_splits: int = 1, train_ratio: f
         as_float(train_ratio, "train_ratio"),
     )
     return [
-        (take_rows(data, slice(start, cut)), take_rows(data, slice(cut, end)))
+        (backend.take(data, slice(start, cut)), backend.take(data, slice(cut, end)))
         for start, cut, end in folds
     ]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from . import _core
+from ._inputs.batch import on_scores
 from ._inputs.options import as_count, as_float
-from ._inputs.pairs import labels_and_scores
-from ._inputs.several import per_series
-from ._protocols import protocol_options
+from ._inputs.signatures import By, per_series
+from ._protocols import depends_on_order, protocol_options
 from .results import BestThreshold, Curve
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ def best_threshold(
     *,
     beta: float = 1.0,
     n_thresholds: int | None = None,
+    by: By | None = None,
     **options: Any,
 ) -> BestThreshold:
     """The protocol's result at the threshold with the best F-score, exact over all scores.
@@ -51,18 +52,27 @@ def best_threshold(
     >>> best["threshold"], best["f1"]
     (0.9, 1.0)
     """
-    return _core.best_threshold(
-        *labels_and_scores(y_true, scores),
+    return on_scores(
+        _core.best_threshold,
+        y_true,
+        scores,
+        by,
         protocol,
         protocol_options(protocol, options),
         as_float(beta, "beta"),
         None if n_thresholds is None else as_count(n_thresholds, "n_thresholds", 1),
+        ordered=depends_on_order(protocol),
     )
 
 
 @per_series
 def curve(
-    y_true: ArrayLike, scores: ArrayLike, protocol: str = "pointwise", **options: Any
+    y_true: ArrayLike,
+    scores: ArrayLike,
+    protocol: str = "pointwise",
+    *,
+    by: By | None = None,
+    **options: Any,
 ) -> Curve:
     """Precision and recall of ``scores >= threshold`` at every distinct score, highest first.
 
@@ -73,19 +83,25 @@ def curve(
     >>> points["threshold"], points["recall"]
     (array([0.9, 0.5]), array([0.5, 1. ]))
     """
-    return _core.curve(
-        *labels_and_scores(y_true, scores), protocol, protocol_options(protocol, options)
+    return on_scores(
+        _core.curve,
+        y_true,
+        scores,
+        by,
+        protocol,
+        protocol_options(protocol, options),
+        ordered=depends_on_order(protocol),
     )
 
 
 @per_series
-def point_adjusted_area(y_true: ArrayLike, scores: ArrayLike) -> float:
+def point_adjusted_area(y_true: ArrayLike, scores: ArrayLike, *, by: By | None = None) -> float:
     """The area under the best `point_adjusted` F1 as ``k`` goes from 0 to 1 in tenths.
 
     >>> point_adjusted_area([0, 1, 1], [0.1, 0.8, 0.9])
     1.0
     """
-    return _core.point_adjusted_area(*labels_and_scores(y_true, scores))
+    return on_scores(_core.point_adjusted_area, y_true, scores, by)
 
 
 def f_beta(precision: float, recall: float, beta: float = 1.0) -> float:

@@ -5,11 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from . import _core
+from ._inputs.batch import map_series, on_scores
 from ._inputs.columns import as_scores
 from ._inputs.options import as_count
-from ._inputs.pairs import labels_and_scores
-from ._inputs.several import per_series
-from ._inputs.tables import in_time_order
+from ._inputs.signatures import By, per_series
 from .results import Areas
 
 if TYPE_CHECKING:
@@ -26,6 +25,7 @@ def vus(
     window: int = 100,
     n_thresholds: int | None = None,
     variant: Variant = "tsb_ad",
+    by: By | None = None,
 ) -> Areas:
     """The volume under the surface: the mean of `range_auc` over the widths 0 to ``window``.
 
@@ -48,7 +48,7 @@ def vus(
     {'roc': 1.0, 'pr': 1.0}
     """
     options = _buffer(window, n_thresholds)
-    return _core.buffered_areas(*labels_and_scores(y_true, scores), *options, variant, True)
+    return on_scores(_core.buffered_areas, y_true, scores, by, *options, variant, True)
 
 
 @per_series
@@ -59,6 +59,7 @@ def range_auc(
     window: int = 100,
     n_thresholds: int | None = None,
     variant: Variant = "tsb_ad",
+    by: By | None = None,
 ) -> Areas:
     """ROC and precision-recall areas with one buffer, ``window`` wide, around each event.
 
@@ -68,10 +69,11 @@ def range_auc(
     0.88
     """
     options = _buffer(window, n_thresholds)
-    return _core.buffered_areas(*labels_and_scores(y_true, scores), *options, variant, False)
+    return on_scores(_core.buffered_areas, y_true, scores, by, *options, variant, False)
 
 
-def estimate_window(values: ArrayLike) -> int:
+@per_series
+def estimate_window(values: ArrayLike, *, by: By | None = None) -> int:
     """The period of a raw series, not of its scores, as TSB-AD picks the window of `vus`.
 
     It is the lag of the highest peak in the autocorrelation of the first 20,000 values, or 125
@@ -81,7 +83,8 @@ def estimate_window(values: ArrayLike) -> int:
     >>> estimate_window([hour % 24 for hour in range(1000)])
     24
     """
-    return _core.estimate_window(in_time_order(values, "values", as_scores))
+    inputs = [("values", values, as_scores)]
+    return map_series(lambda series: _core.estimate_window(*series.inputs), inputs, by)
 
 
 def _buffer(window: int, n_thresholds: int | None) -> tuple[int, int | None]:

@@ -12,17 +12,18 @@ from collections.abc import Iterable, Mapping
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
+
 from . import _core
-from ._inputs.columns import as_scores
+from ._inputs.batch import Input, Series, map_series, on_flags, on_scores, read_alone
+from ._inputs.columns import as_labels, as_numbers, as_scores
 from ._inputs.options import as_count, as_float, as_items, as_ranges
-from ._inputs.pairs import labels_and_flags, labels_and_scores, labels_flags_and_axis, read_labels
-from ._inputs.several import per_series
-from ._inputs.tables import in_time_order
+from ._inputs.signatures import By, per_series
 from ._thresholds import f_beta
+from ._windows import window_layout
 from .results import BestPointReport, OperatingPoint, PointReport, SequenceMatches, SequenceReport
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
 __all__ = [
@@ -39,50 +40,58 @@ __all__ = [
     "windows_to_points",
 ]
 
+_NAMES = ("truth", "pred")
 _COUNTS = ("true_positives", "false_positives", "false_negatives")
 _read_counts = itemgetter(*_COUNTS)
 _Counted = TypeVar("_Counted", bound=PointReport)
 
 
 @per_series
-def point_adjust(pred: ArrayLike, truth: ArrayLike) -> NDArray[np.bool_]:
+def point_adjust(pred: ArrayLike, truth: ArrayLike, *, by: By | None = None) -> NDArray[np.bool_]:
     """The prediction, with the whole of each true event flagged if any of it was.
 
     >>> point_adjust([0, 0, 1, 0], [1, 1, 1, 0]).tolist()
     [True, True, True, False]
     """
-    labels, flags, axis = labels_flags_and_axis(truth, pred, "truth", "pred")
-    adjusted = _core.point_adjust(labels, flags)
-    return axis.unsort(adjusted) if axis else adjusted
+    if type(pred) is type(truth) is np.ndarray and by is None:
+        return on_flags(_core.point_adjust, truth, pred, by, names=_NAMES)
+
+    def adjust(series: Series) -> NDArray[np.bool_]:
+        labels, flags, rows = series.inputs
+        return _core.point_adjust(labels, flags)[np.argsort(rows, kind="stable")]
+
+    # The row numbers of `pred` are lined up with the rest, to put the result back in its order.
+    inputs: list[Input] = [
+        ("truth", truth, as_labels),
+        ("pred", pred, as_labels),
+        ("pred", pred, lambda values, name: np.arange(len(as_numbers(values, name)))),
+    ]
+    return map_series(adjust, inputs, by)
 
 
 @per_series
-def prf(pred: ArrayLike, truth: ArrayLike) -> PointReport:
+def prf(pred: ArrayLike, truth: ArrayLike, *, by: By | None = None) -> PointReport:
     """Precision, recall and F1 over single samples.
 
     >>> prf([0, 0], [0, 1])
     {'precision': 0.0, 'recall': 0.0, 'f1': 0.0, 'tp': 0, 'fp': 0, 'fn': 1}
     """
-    labels, flags = labels_and_flags(truth, pred, "truth", "pred")
-    report: PointReport = _core.score(labels, flags, "pointwise", ())
-    return _zero_if_undefined(report)
+    return on_flags(_report, truth, pred, by, "pointwise", (), ordered=False, names=_NAMES)
 
 
 @per_series
-def point_adjusted_f1(pred: ArrayLike, truth: ArrayLike) -> PointReport:
+def point_adjusted_f1(pred: ArrayLike, truth: ArrayLike, *, by: By | None = None) -> PointReport:
     """`prf` of the prediction after `point_adjust`.
 
     >>> point_adjusted_f1([0, 0, 1, 1], [1, 1, 1, 0])["precision"]
     0.75
     """
-    labels, flags = labels_and_flags(truth, pred, "truth", "pred")
-    report: PointReport = _core.score(labels, flags, "point_adjusted", (0.0, None))
-    return _zero_if_undefined(report)
+    return on_flags(_report, truth, pred, by, "point_adjusted", (0.0, None), names=_NAMES)
 
 
 @per_series
 def best_point_adjusted_f1(
-    scores: ArrayLike, truth: ArrayLike, *, n_thresholds: int | None = None
+    scores: ArrayLike, truth: ArrayLike, *, n_thresholds: int | None = None, by: By | None = None
 ) -> BestPointReport:
     """`point_adjusted_f1` at its best threshold: an oracle upper bound, since it uses the labels.
 
@@ -94,24 +103,23 @@ def best_point_adjusted_f1(
     >>> best["threshold"], best["f1"]
     (0.5, 1.0)
     """
-    labels, values = labels_and_scores(truth, scores, "truth")
     grid = None if n_thresholds is None else as_count(n_thresholds, "n_thresholds", 1)
-    return _zero_if_undefined(_core.best_point_adjusted_f1(labels, values, grid))
+    return on_scores(_best_report, truth, scores, by, grid, truth_name="truth")
 
 
 @per_series
-def pr_auc(scores: ArrayLike, truth: ArrayLike) -> float:
+def pr_auc(scores: ArrayLike, truth: ArrayLike, *, by: By | None = None) -> float:
     """Average precision: 0.0 without anomalous samples, and 1.0 without normal ones.
 
     >>> pr_auc([5, 5, 5, 5], [1, 1, 0, 0])
     0.5
     """
-    return _core.pr_auc(*labels_and_scores(truth, scores, "truth"))
+    return on_scores(_core.pr_auc, truth, scores, by, ordered=False, truth_name="truth")
 
 
 @per_series
 def false_alarm_rate_at_recall(
-    scores: ArrayLike, truth: ArrayLike, target_recall: float = 0.8
+    scores: ArrayLike, truth: ArrayLike, target_recall: float = 0.8, *, by: By | None = None
 ) -> OperatingPoint:
     """The highest threshold that reaches ``target_recall``, and the false alarms that it costs.
 
@@ -120,12 +128,8 @@ def false_alarm_rate_at_recall(
     >>> false_alarm_rate_at_recall([0.1, 0.4, 0.5, 0.8], [0, 1, 0, 1], 0.5)
     {'threshold': 0.8, 'recall': 0.5, 'false_alarm_rate': 0.0, 'precision': 1.0}
     """
-    point = _core.false_alarm_rate_at_recall(
-        *labels_and_scores(truth, scores, "truth"), as_float(target_recall, "target_recall")
-    )
-    if point is None:
-        return {"threshold": math.inf, "recall": 0.0, "false_alarm_rate": 1.0, "precision": 0.0}
-    return point
+    target = as_float(target_recall, "target_recall")
+    return on_scores(_operating_point, truth, scores, by, target, ordered=False, truth_name="truth")
 
 
 def windows_to_points(
@@ -136,8 +140,8 @@ def windows_to_points(
     >>> windows_to_points([0, 1, 0], 4, window_size=2, step=1).tolist()
     [False, True, True, False]
     """
-    flags = read_labels(window_flags, "window_flags")
-    return _core.windows_to_points(flags, *_layout(n_points, window_size, step))
+    flags = read_alone(window_flags, "window_flags", as_labels)
+    return _core.windows_to_points(flags, *window_layout(n_points, window_size, step))
 
 
 def windows_to_point_scores(
@@ -150,8 +154,8 @@ def windows_to_point_scores(
     >>> windows_to_point_scores([3, 5], 4, window_size=2, step=1)
     array([3., 5., 5., 3.])
     """
-    scores = in_time_order(window_scores, "window_scores", as_scores)
-    return _core.windows_to_point_scores(scores, *_layout(n_points, window_size, step))
+    scores = read_alone(window_scores, "window_scores", as_scores)
+    return _core.windows_to_point_scores(scores, *window_layout(n_points, window_size, step))
 
 
 def evaluate_sequences(
@@ -191,18 +195,26 @@ def sequence_prf(rows: Iterable[Mapping[str, Any]]) -> SequenceReport:
     )
 
 
+def _report(truth: _core.Labels, flags: _core.Labels, protocol: str, options: Any) -> PointReport:
+    report: PointReport = _core.score(truth, flags, protocol, options)
+    return _zero_if_undefined(report)
+
+
+def _best_report(truth: _core.Labels, scores: NDArray[Any], grid: int | None) -> BestPointReport:
+    return _zero_if_undefined(_core.best_point_adjusted_f1(truth, scores, grid))
+
+
+def _operating_point(truth: _core.Labels, scores: NDArray[Any], target: float) -> OperatingPoint:
+    point = _core.false_alarm_rate_at_recall(truth, scores, target)
+    if point is None:
+        return {"threshold": math.inf, "recall": 0.0, "false_alarm_rate": 1.0, "precision": 0.0}
+    return point
+
+
 def _zero_if_undefined(report: _Counted) -> _Counted:
     if not report["tp"]:
         report["precision"] = report["recall"] = report["f1"] = 0.0
     return report
-
-
-def _layout(n_points: int, window_size: int, step: int) -> tuple[int, int, int]:
-    return (
-        as_count(n_points, "n_points"),
-        as_count(window_size, "window_size", 1),
-        as_count(step, "step", 1),
-    )
 
 
 def _count(row: Mapping[str, Any], key: str) -> int:

@@ -5,11 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from . import _core
-from ._inputs.columns import as_scores, label_array
+from ._inputs.batch import Input, Series, map_series
+from ._inputs.columns import as_labels, as_scores
 from ._inputs.options import as_count
-from ._inputs.pairs import line_up
-from ._inputs.several import per_series
-from ._inputs.tables import Column, read_column
+from ._inputs.signatures import By, per_series
 from .results import TsbAdMetrics
 
 if TYPE_CHECKING:
@@ -26,6 +25,8 @@ def get_metrics(
     pred: ArrayLike | None = None,
     version: Literal["opt", "opt_mem"] = "opt",
     thre: int = 250,
+    *,
+    by: By | None = None,
 ) -> TsbAdMetrics:
     """The nine figures of the TSB-AD benchmark, on its grids of thresholds. Scores come first.
 
@@ -48,18 +49,15 @@ def get_metrics(
     """
     if not isinstance(version, str) or version not in ("opt", "opt_mem"):
         raise ValueError(f"version must be one of opt, opt_mem, not {version!r}")
-    truth = read_column(labels, "labels")
-    flags = None
+    window = as_count(slidingWindow, "slidingWindow", 0, _core.MAX_WINDOW)
+    n_thresholds = as_count(thre, "thre", 2, _core.MAX_THRESHOLDS)
+    inputs: list[Input] = [("labels", labels, as_labels), ("score", score, as_scores)]
     if pred is not None:
-        # An input without a time axis pairs row by row with whichever has one.
-        axes = (read_column(score, "score").axis, read_column(pred, "pred").axis)
-        truth = Column(truth.values, truth.axis or axes[0] or axes[1], truth.source)
-        flags = _core.Labels(line_up(truth, "labels", pred, "pred", label_array)[1], "pred")
-    ordered, scores, _ = line_up(truth, "labels", score, "score", as_scores)
-    return _core.tsb_ad_metrics(
-        _core.Labels(ordered, "labels"),
-        scores,
-        as_count(slidingWindow, "slidingWindow", 0, _core.MAX_WINDOW),
-        flags,
-        as_count(thre, "thre", 2, _core.MAX_THRESHOLDS),
-    )
+        inputs.append(("pred", pred, as_labels))
+
+    def figures(series: Series) -> TsbAdMetrics:
+        anomalous, scores, *flags = series.inputs
+        prediction = flags[0] if flags else None
+        return _core.tsb_ad_metrics(anomalous, scores, window, prediction, n_thresholds)
+
+    return map_series(figures, inputs, by)

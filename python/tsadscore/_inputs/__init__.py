@@ -1,16 +1,19 @@
 """The one place where users' arguments become what the kernels take.
 
+Each module uses only those above it.
+
 =============  =====================================================================
 ``options``    numbers and ranges given as arguments
-``libraries``  which dataframe library an object comes from
-``columns``    one container of numbers, as a flat array
-``clocks``     what ticks count: positions, or nanoseconds in some zone
-``iso``        times written as text
-``stamps``     points in time as nanoseconds
-``durations``  lengths of time as ticks
-``tables``     a series or frame, as its columns and time axis
-``pairs``      series that belong together, lined up row by row
-``several``    dicts and wide frames, one series at a time
+``backends``   the containers of each dataframe library
+``columns``    one container of numbers, as a flat array or as scanned labels
+``time``       points and lengths of time, and time axes
+``groups``     the rows of a long table, by key
 ``logs``       tables and lists of events
+``series``     a container, as its columns and the keys of its rows
+``rows``       the rows that `to_labels` is to label
+``pairing``    series that belong together, lined up row by row
+``by``         what ``by=`` says: names, or columns of keys
+``batch``      any arguments, as checked series by key
+``signatures`` what type checkers are told of functions that take batches
 =============  =====================================================================
 """

@@ -7,9 +7,8 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from .. import _core
-from .._inputs.libraries import Backend, as_backend
+from .._inputs.backends import FrameLibrary, frame_backend
 from .._inputs.options import as_count, as_names, as_share
-from .._outputs import make_frame
 from ..results import Significance
 from . import tables
 from .significance import significance
@@ -111,7 +110,7 @@ class Leaderboard:
         values = self._values(self._chosen([metric])[0])
         return significance(values, self.detectors, self.baselines, as_share(alpha, "alpha"))
 
-    def to_frame(self, backend: Backend | None = None) -> Any:
+    def to_frame(self, backend: FrameLibrary | None = None) -> Any:
         """`rows` as a frame of pandas (the default), polars or pyarrow.
 
         >>> from tsadscore import leaderboard
@@ -124,7 +123,7 @@ class Leaderboard:
             # NaN marks a failed pair, and a column of integers cannot hold it.
             for key in list(columns)[2:]:
                 columns[key] = list(map(float, columns[key]))
-        return make_frame(columns, "pandas" if backend is None else as_backend(backend))
+        return frame_backend(backend).make_frame(columns)
 
     def to_markdown(self, metrics: Iterable[str] | None = None, *, digits: int = 3) -> str:
         """The means as a Markdown table, with the best in bold and baselines in italics.

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from .._evaluate import plan
 from .._extras import require
+from .._inputs.backends import backend_of
 from .._inputs.options import as_count, as_flag, as_float
-from .._inputs.pairs import read_labels
-from .._inputs.tables import read_series
+from .._inputs.series import read_frame
 from .board import Leaderboard, SeriesResult
-from .tasks import BASELINES, Baseline, Loader, Task, failure, is_from_pair
+from .tasks import BASELINES, Baseline, Loader, Task, failure, is_from_pair, read_labels
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -95,7 +95,7 @@ def leaderboard(
             pending: dict[Hashable, Any] = {}
             try:
                 truth = labels[series]
-                scanned = read_labels(truth, "labels")
+                scanned = read_labels(truth, chosen)
                 result.length, result.undefined = len(scanned), chosen.undefined_for(scanned)
             except Exception as error:  # a lazy mapping may raise anything
                 result.undefined = chosen.names()
@@ -165,7 +165,7 @@ def _completed(
 
 def _by_name(values: Any, name: str, of: str) -> Mapping[Any, Any]:
     """A mapping as it is, since it may be lazy, or the columns of a frame."""
-    mapping = values if isinstance(values, Mapping) else read_series(values, name)
+    mapping = read_frame(values, name) if backend_of(values).is_frame(values) else values
     if not isinstance(mapping, Mapping):
         raise TypeError(f"{name} must be a dict by {of} name, not {type(values).__name__}")
     if not mapping:

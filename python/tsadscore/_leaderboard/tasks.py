@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from .. import _core
 from .._evaluate import plan
-from .._inputs.pairs import labels_and_scores, read_labels
+from .._inputs.batch import read_one
+from .._inputs.columns import as_labels, as_scores
 
 BASELINES = ("uniform random", "constant", "time ramp")
 _LARGEST_PRIME_SEED = 2**64 - 59
@@ -61,11 +62,19 @@ class Task(NamedTuple):
             seed = (source.seed << 32 | name) % _LARGEST_PRIME_SEED
             return Cell(
                 _core.evaluate_baseline(
-                    str(detector), read_labels(self.labels, "labels"), metrics, seed
+                    str(detector), read_labels(self.labels, metrics), metrics, seed
                 )
             )
         scores = source.load(self.series) if isinstance(source, Loader) else source
-        return Cell(*metrics.compare(*labels_and_scores(self.labels, scores, "labels")))
+        inputs = ("labels", self.labels, as_labels), ("scores", scores, as_scores)
+        return Cell(*metrics.compare(*read_one(inputs, metrics.depends_on_order()).inputs))
+
+
+def read_labels(labels: Any, metrics: _core.Plan) -> _core.Labels:
+    scanned: _core.Labels = read_one(
+        [("labels", labels, as_labels)], metrics.depends_on_order()
+    ).inputs[0]
+    return scanned
 
 
 def failure(error: Exception, detector: Hashable, series: Hashable, is_recorded: bool) -> Cell:

@@ -9,10 +9,9 @@ import numpy as np
 
 from .. import _core
 from .._extras import require
-from .._inputs.columns import as_scores
-from .._inputs.pairs import line_up
-from .._inputs.several import each
-from .._inputs.tables import read_series
+from .._inputs.batch import Series, map_series
+from .._inputs.columns import as_labels, as_scores
+from .._inputs.series import read_column
 from ..results import Curve
 from ._canvas import GREY, axes, legend
 
@@ -46,11 +45,16 @@ def roc(y_true: ArrayLike, scores: Any, *, ax: Axes | None = None) -> Axes:
 
 
 def _draw(y_true: Any, scores: Any, ax: Axes | None, *, is_roc: bool) -> Axes:
-    read = read_series(scores, "scores")
-    detectors = read if isinstance(read, dict) else {"detector": read}
-    if not detectors:
+    traces = {}
+
+    def add(series: Series) -> None:
+        labels, values = series.inputs
+        traces["detector" if series.key is None else series.key] = _trace(labels, values, is_roc)
+
+    inputs = ("y_true", read_column(y_true, "y_true"), as_labels), ("scores", scores, as_scores)
+    map_series(add, inputs, ordered=False)
+    if not traces:
         raise ValueError("scores is empty, so there is nothing to draw")
-    traces = each(detectors, lambda name: _trace(y_true, detectors[name], is_roc))
     is_crowded = len(traces) > _LEGEND_INSIDE
     ax = axes(ax, 6.8 + 0.085 * max(len(str(name)) for name in traces) if is_crowded else 4.6, 4.4)
 
@@ -74,16 +78,14 @@ def _draw(y_true: Any, scores: Any, ax: Axes | None, *, is_roc: bool) -> Axes:
     return ax
 
 
-def _trace(y_true: Any, scores: Any, is_roc: bool) -> tuple[Array, Array, float, float]:
+def _trace(labels: _core.Labels, values: Array, is_roc: bool) -> tuple[Array, Array, float, float]:
     """A curve's points, the area under it, and the share of anomalous samples."""
-    labels, values, _ = line_up(y_true, "y_true", scores, "scores", as_scores)
-    truth = _core.Labels(labels, "y_true")
     metric = "roc_auc" if is_roc else "average_precision"
-    area = _core.Plan([metric], None, 0).compare(truth, values)[0][metric]
+    area = _core.Plan([metric], None, 0).compare(labels, values)[0][metric]
     if np.isnan(area):
         raise ValueError("a curve needs scores, and both normal and anomalous samples in y_true")
-    share = np.count_nonzero(labels >= 1) / len(labels)
-    curve: Curve = _core.curve(truth, values, "pointwise", ())
+    share = float(labels.to_array().mean())
+    curve: Curve = _core.curve(labels, values, "pointwise", ())
     # The last point flags everything, unscored samples too.
     if is_roc:
         x, y = _thinned(curve["false_alarm_rate"], curve["recall"])

@@ -8,10 +8,10 @@ import numpy as np
 
 from .. import _core
 from .._extras import require
-from .._inputs.columns import as_scores
+from .._inputs.batch import read_one
+from .._inputs.columns import as_labels, as_scores
 from .._inputs.options import as_float
-from .._inputs.pairs import line_up
-from .._inputs.tables import Axis
+from .._inputs.time.axis import Axis
 from .._thresholds import best_threshold
 from ._canvas import BLUE, GREEN, GREY, ORANGE, RED, axes, legend
 
@@ -37,17 +37,17 @@ def timeline(
     >>> timeline([0, 1, 1, 0, 1], [0.1, 0.9, 0.3, 0.6, 0.2], threshold=0.5).get_ylabel()
     'score'
     """
-    labels, values, axis = line_up(y_true, "y_true", scores, "scores", as_scores)
+    inputs = ("y_true", y_true, as_labels), ("scores", scores, as_scores)
+    _, (labels, values), axis = read_one(inputs)
     if not len(values):
         raise ValueError("scores is empty, so there is nothing to draw")
-    truth = _core.Labels(labels, "y_true")
     origin = "threshold" if threshold is not None else "best-F1 threshold"
     if threshold is None:
         threshold = best_threshold(labels, values)["threshold"]
     threshold = as_float(threshold, "threshold")
     with np.errstate(over="ignore"):  # beyond float32, a threshold is infinite
-        anomalous, flagged = labels >= 1, values >= threshold
-    caught = _core.point_adjust(truth, _core.Labels(flagged, "flags")) & anomalous
+        anomalous, flagged = labels.to_array(), values >= threshold
+    caught = _core.point_adjust(labels, _core.Labels(flagged, "flags")) & anomalous
 
     values, has_line = values.astype(np.float64, copy=False), abs(threshold) < _OFF_SCALE
     is_on_scale = np.abs(values) < _OFF_SCALE
@@ -101,7 +101,8 @@ def _times(bins: Array, length: int, axis: Axis | None) -> tuple[Array, Array]:
     rows = np.append(bins, length - 1)
     times = rows.astype(float)
     if axis:
-        stamps, unit = axis.sorted
-        times = require("matplotlib.dates", "plot").date2num((stamps[rows] * unit).view("M8[ns]"))
+        times = require("matplotlib.dates", "plot").date2num(
+            axis.ticks_in_order()[rows].view("M8[ns]")
+        )
     half_step = (times[-1] - times[0]) / max(length - 1, 1) / 2
     return times[:-1], np.append(times[:-1] - half_step, times[-1] + half_step)

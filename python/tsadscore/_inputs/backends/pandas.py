@@ -24,10 +24,7 @@ class PandasIndex:
         self.native = native
 
     def is_default(self) -> bool:
-        index = self.native
-        if type(index) is pd.RangeIndex:
-            return bool(index.start == 0 and index.step == 1)
-        return index.dtype.kind in "iu" and bool(index.equals(pd.RangeIndex(len(index))))
+        return _is_default(self.native)
 
     def is_nested(self) -> bool:
         return bool(self.native.nlevels > 1)
@@ -49,7 +46,15 @@ class PandasIndex:
 
     def levels(self) -> list[tuple[Any, Any]]:
         index = self.native
-        return [(name, index.get_level_values(level)) for level, name in enumerate(index.names)]
+        if index.nlevels == 1:
+            return [(index.name, index.get_level_values(0))]
+        # As categories, text is neither copied for each row nor numbered again.
+        return [
+            (name, pd.Categorical.from_codes(index.codes[level], index.levels[level]))
+            if index.levels[level].dtype.kind == "O" and not BACKEND.times(index.levels[level])
+            else (name, index.get_level_values(level))
+            for level, name in enumerate(index.names)
+        ]
 
     def take(self, rows: Array) -> RowIndex:
         return PandasIndex(self.native.take(rows))
@@ -57,13 +62,17 @@ class PandasIndex:
 
 class Pandas(LibraryBackend):
     name = "pandas"
-    types = (
+    keeps_dates = False
+    types: tuple[type, ...] = (
         *(pd.Series, pd.DataFrame, pd.Index, pd.api.extensions.ExtensionArray),
         *(pd.Period, pd.offsets.BaseOffset, type(pd.NA), type(pd.NaT)),
     )
 
     def is_frame(self, values: Any) -> bool:
         return issubclass(type(values), pd.DataFrame)
+
+    def is_bare(self, values: Any) -> bool:
+        return type(values) is pd.Series and _is_default(values.index)
 
     def _columns(self, frame: Any) -> list[Any]:
         return [column for _, column in frame.items()]
@@ -88,6 +97,7 @@ class Pandas(LibraryBackend):
             periods = pd.PeriodIndex(column)
             if not as_ends:
                 return Times(periods.to_timestamp().to_numpy(), None)
+            periods = periods.where(periods.year < 9999)  # which means "still open"
             following = (periods + 1).to_timestamp().as_unit("ns").to_numpy()
             return Times(following - np.timedelta64(1, "ns"), None)
         if getattr(dtype, "kind", None) != "M":
@@ -98,6 +108,12 @@ class Pandas(LibraryBackend):
     def scalar_times(self, item: Any, *, as_ends: bool = False) -> Times | None:
         is_period = isinstance(item, pd.Period)
         return self.times(pd.PeriodIndex([item]), as_ends=as_ends) if is_period else None
+
+    def longest_span(self, column: Any) -> int | None:
+        if not isinstance(column.dtype, pd.PeriodDtype) or not len(column):
+            return None
+        periods = pd.PeriodIndex(column)
+        return int(((periods + 1).to_timestamp() - periods.to_timestamp()).max().value)
 
     def is_null(self, item: Any) -> bool:
         return item is pd.NA or item is pd.NaT
@@ -113,9 +129,13 @@ class Pandas(LibraryBackend):
     def take(self, values: Any, rows: slice | Array) -> Any:
         return values.iloc[rows] if self.index(values) else values[rows]
 
+    def result_index(self, like: Any) -> Any:
+        if index := self.index(like):
+            return index.native
+        return like if isinstance(like, pd.Index) else None
+
     def make_series(self, values: Array, like: Any) -> Any:
-        index = like.index if self.index(like) else like
-        return pd.Series(values, index, name="anomaly", copy=False)
+        return pd.Series(values, self.result_index(like), name="anomaly", copy=False)
 
     def make_frame(self, columns: dict[Any, Any], index: Any = None) -> Any:
         # A column with an index of its own would be aligned by it.
@@ -125,6 +145,12 @@ class Pandas(LibraryBackend):
     def make_times(self, stamps: Array, zone: tzinfo | None) -> Any:
         index = pd.DatetimeIndex(stamps)
         return index.tz_localize("UTC").tz_convert(zone) if zone else index
+
+
+def _is_default(index: Any) -> bool:
+    if type(index) is pd.RangeIndex:
+        return bool(index.start == 0 and index.step == 1)
+    return index.dtype.kind in "iu" and bool(index.equals(pd.RangeIndex(len(index))))
 
 
 def _as_arrow(column: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from datetime import tzinfo
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
@@ -47,9 +48,14 @@ class Backend:
 
     name: FrameLibrary | None = None  # the library of the frames that it builds
     types: tuple[type, ...] = ()
+    keeps_dates = True  # False if it parses a date alone as a time at midnight
 
     def is_frame(self, values: Any) -> bool:
         return False
+
+    def is_bare(self, values: Any) -> bool:
+        """Whether this is one series that says nothing of its rows but their positions."""
+        return type(values) in (np.ndarray, list) or not isinstance(values, Mapping)
 
     def column_names(self, frame: Any, name: str) -> list[Any]:
         return list(frame.columns)
@@ -101,6 +107,10 @@ class Backend:
         """As `times`, for one item that only this library can read."""
         return None
 
+    def longest_span(self, column: Any) -> int | None:
+        """For a column of periods, the nanoseconds of the longest."""
+        return None
+
     def is_null(self, item: Any) -> bool:
         if isinstance(item, float | np.floating | np.datetime64 | np.timedelta64):
             return bool(item != item)
@@ -127,6 +137,10 @@ class Backend:
         """Some rows of a column or frame, in the same kind of container."""
         return values[rows]
 
+    def result_index(self, like: Any) -> Any:
+        """The index that a result on the rows of the container ``like`` carries, if any."""
+        return None
+
     def make_series(self, values: Array, like: Any) -> Any:
         """A column named ``anomaly``, on the rows of the container ``like``."""
         return values
@@ -141,6 +155,9 @@ class Backend:
 
 class LibraryBackend(Backend):
     """A library whose columns can give some of their rows without a copy of the rest."""
+
+    def is_bare(self, values: Any) -> bool:
+        return not self.is_frame(values)
 
     def keys_at(self, column: Any, rows: Array) -> list[Any]:
         return self.to_list(self.take(column, rows))

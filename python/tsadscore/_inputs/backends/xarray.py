@@ -20,6 +20,9 @@ class Xarray(Pandas):
 
     types = (xr.DataArray,)
 
+    def is_bare(self, values: Any) -> bool:
+        return self.index(values) is None
+
     def index(self, values: Any) -> RowIndex | None:
         index = values.indexes.get(values.dims[0]) if values.ndim else None
         return None if index is None else PandasIndex(index)

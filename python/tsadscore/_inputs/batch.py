@@ -1,0 +1,244 @@
+"""The one reader of series: any arguments become checked series, by key if there are several."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+
+from .._core import Labels, is_ready, n_repeats
+from .backends import backend_of
+from .by import group_column, read_by
+from .columns import as_labels, as_scores
+from .groups import Grouping
+from .pairing import check_keys, check_lengths, line_up
+from .series import Column, GroupNames, RowKeys, read_column, read_series
+from .time.axis import Axis
+
+_Key = TypeVar("_Key")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+# Two series that are stacked repeat half of their stamps. A clock change repeats far fewer.
+_MOST_REPEATS = 0.4
+
+
+Input: TypeAlias = tuple[str, Any, Callable[[Any, str], Any]]
+"""An argument's name, its one series or several, and `as_labels` or `as_scores` to check one.
+
+The first input is the truth: if it is one series, it serves all those of the others.
+"""
+
+
+class Series(NamedTuple):
+    """The inputs of one series, checked, lined up and in time order."""
+
+    key: Any  # None for a single series
+    inputs: Sequence[Any]
+    axis: Axis | None
+
+
+def on_scores(
+    kernel: Callable[..., _Result],
+    y_true: Any,
+    scores: Any,
+    by: Any,
+    *options: Any,
+    ordered: bool = True,
+    truth_name: str = "y_true",
+) -> _Result:
+    """``kernel(labels, scores, *options)`` of each series, as `map_series` arranges results."""
+    is_plain = by is None and is_ready(y_true, False) and is_ready(scores, True)
+    if is_plain and len(y_true) == len(scores):
+        return kernel(Labels(y_true, truth_name), scores, *options)
+    inputs = (truth_name, y_true, as_labels), ("scores", scores, as_scores)
+    return _apply(kernel, inputs, by, options, ordered)
+
+
+def on_flags(
+    kernel: Callable[..., _Result],
+    y_true: Any,
+    y_pred: Any,
+    by: Any,
+    *options: Any,
+    ordered: bool = True,
+    names: tuple[str, str] = ("y_true", "y_pred"),
+) -> _Result:
+    """``kernel(labels, prediction, *options)`` of each series."""
+    is_plain = by is None and is_ready(y_true, False) and is_ready(y_pred, False)
+    if is_plain and len(y_true) == len(y_pred):
+        return kernel(Labels(y_true, names[0]), Labels(y_pred, names[1]), *options)
+    inputs = (names[0], y_true, as_labels), (names[1], y_pred, as_labels)
+    return _apply(kernel, inputs, by, options, ordered)
+
+
+def map_series(
+    compute: Callable[[Series], _Result],
+    inputs: Sequence[Input],
+    by: Any = None,
+    ordered: bool = True,
+) -> _Result:
+    """The result of the one series, or a dict of results for dicts, wide frames or groups.
+
+    ``ordered`` says that the result depends on the order of rows, so that several series stacked
+    into one are refused. `per_series` tells type checkers when the result is a dict.
+    """
+    if by is None and (bare := _read_bare(inputs)):
+        return compute(Series(None, bare, None))
+    groups = None if by is None else read_by(by, {name: values for name, values, _ in inputs})
+    names = groups if isinstance(groups, GroupNames) else None
+
+    def visit(key: Any, columns: list[Column]) -> Any:
+        partial = [x for x, one in zip(columns, inputs, strict=True) if one[2] is as_scores]
+        if groups is None:
+            return compute(_one_series(key, columns, partial, ordered))
+        (*values, grouping), keys = line_up([*columns, group_column(groups, columns)], partial)
+        return _map_groups(compute, values, keys, grouping, ordered)
+
+    result: _Result = walk(visit, inputs, lambda one: read_input(one, names))
+    return result
+
+
+def read_one(inputs: Sequence[Input], ordered: bool = True) -> Series:
+    """For functions that take one series in each argument."""
+    single = [(name, read_column(values, name), check) for name, values, check in inputs]
+    return map_series(lambda series: series, single, None, ordered)
+
+
+def read_alone(values: Any, name: str, check: Callable[[Any, str], _Item]) -> _Item:
+    """One series that is paired with nothing, in time order."""
+    if type(values) is np.ndarray:
+        return check(values, name)
+    checked: _Item = read_one([(name, values, check)]).inputs[0]
+    return checked
+
+
+def read_input(one: Input, by: GroupNames | None) -> Column | dict[Any, Any]:
+    """A column whose values are checked, or a dict of parts that are yet to be read."""
+    name, values, check = one
+    series = read_series(values, name, by)
+    if isinstance(series, dict):
+        return series
+    return Column(check(series.values, name), name, series.keys, series.source)
+
+
+def walk(
+    visit: Callable[[Any, list[Any]], Any], inputs: Sequence[Input], read: Callable[[Input], Any]
+) -> Any:
+    """``visit(key, items)`` for each key that the inputs share, in dicts as deep as theirs.
+
+    ``read`` gives an input's one item, or a dict of its parts, which are then read in turn.
+    """
+    return _descend(visit, inputs, read, None, list(map(read, inputs)))
+
+
+def each(items: Mapping[_Key, _Item], compute: Callable[[_Item], _Result]) -> dict[_Key, _Result]:
+    """A result per key. An error says which series it is about."""
+    results = {}
+    for key, item in items.items():
+        try:
+            results[key] = compute(item)
+        except (TypeError, ValueError) as error:
+            kind = TypeError if isinstance(error, TypeError) else ValueError
+            raise kind(f"series {key!r}: {error}") from error
+    return results
+
+
+def _apply(
+    kernel: Callable[..., _Result],
+    inputs: Sequence[Input],
+    by: Any,
+    options: tuple[Any, ...],
+    ordered: bool,
+) -> _Result:
+    if by is None and (bare := _read_bare(inputs)):
+        return kernel(*bare, *options)
+    return map_series(lambda series: kernel(*series.inputs, *options), inputs, by, ordered)
+
+
+def _read_bare(inputs: Sequence[Input]) -> list[Any] | None:
+    """The checked inputs, if each is one series without keys, which leaves nothing to arrange."""
+    for _, values, _ in inputs:
+        if type(values) is Column or not backend_of(values).is_bare(values):
+            return None
+    checked = []
+    for name, values, check in inputs:
+        checked.append(check(values, name))
+        if len(checked[-1]) != len(checked[0]):
+            check_lengths(checked[0], checked[-1], f"{inputs[0][0]} and {name}")
+    return checked
+
+
+def _descend(
+    visit: Callable[[Any, list[Any]], Any],
+    inputs: Sequence[Input],
+    read: Callable[[Input], Any],
+    key: Hashable,
+    items: list[Any],
+) -> Any:
+    if dict not in map(type, items):
+        return visit(key, items)
+    named = [(name, item, check) for (name, _, check), item in zip(inputs, items, strict=True)]
+    lead, keys = next((name, item) for name, item, _ in named if type(item) is dict)
+    for name, item, _ in named[1:]:
+        if type(item) is not dict:
+            raise TypeError(
+                f"{lead} is a dict or wide frame, of {reprlib.repr(list(keys))}, but {name} is "
+                "one series. Pick one, or give both the same keys. If one of those is the time "
+                "column, give it a time dtype. If the rows are events, to_labels makes labels of "
+                "them."
+            )
+        check_keys(keys, lead, item, name)
+
+    def part(key: Hashable) -> Any:
+        parts = [read((name, x[key], check)) if type(x) is dict else x for name, x, check in named]
+        return _descend(visit, inputs, read, key, parts)
+
+    return each({key: key for key in keys}, part)
+
+
+def _one_series(key: Any, columns: list[Column], partial: list[Column], ordered: bool) -> Series:
+    values, keys = line_up(columns, partial)
+    if ordered and keys.are_nested():
+        raise _stacked("have a MultiIndex", "by=, such as by='host'")
+    return _in_time_order(key, values, keys.axis, ordered)
+
+
+def _map_groups(
+    compute: Callable[[Series], _Result],
+    values: list[Any],
+    keys: RowKeys,
+    grouping: Grouping,
+    ordered: bool,
+) -> dict[Any, _Result]:
+    if ordered and keys.index and keys.index.is_nested():
+        varying = [name for name, level in keys.index.levels() if grouping.varies_within(level)]
+        if len(varying) > 1:
+            raise _stacked(f"of a group differ in the index levels {varying}", "a list in by=")
+    axis = keys.axis if ordered else None
+    stamps = grouping.split(axis.stamps) if axis else []
+    parts = list(zip(*map(grouping.split, values), strict=True))
+
+    def group(number: int) -> _Result:
+        own = axis and axis.with_stamps(stamps[number])
+        return compute(_in_time_order(grouping.keys[number], parts[number], own, ordered))
+
+    return each({key: number for number, key in enumerate(grouping.keys)}, group)
+
+
+def _in_time_order(key: Any, values: Sequence[Any], axis: Axis | None, ordered: bool) -> Series:
+    if axis is None:
+        return Series(key, values, None)
+    in_order = [axis.sort(column) for column in values]
+    if ordered and (repeats := n_repeats(axis.rows)) > _MOST_REPEATS * len(axis.stamps):
+        raise _stacked(f"repeat a timestamp {repeats} times in {len(axis.stamps)}", "by=")
+    return Series(key, in_order, axis)
+
+
+def _stacked(evidence: str, cure: str) -> ValueError:
+    return ValueError(
+        f"the rows {evidence}, so they seem to be several series, and this result depends on the "
+        f"order of rows. Say which row belongs to which series with {cure}."
+    )

@@ -1,0 +1,169 @@
+"""From events to a label for each row."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from . import _core
+from ._conversion import choose_period, holds_several
+from ._events import Events, as_events, events_by
+from ._inputs.backends import FrameLibrary, frame_backend
+from ._inputs.batch import each
+from ._inputs.by import group_column, read_by
+from ._inputs.pairing import line_up
+from ._inputs.rows import index_numbers, read_rows, ticks_axis
+from ._inputs.series import Column, GroupNames, RowKeys
+from ._inputs.signatures import By
+from ._inputs.time.axis import Axis, kernel_axis
+from ._inputs.time.clocks import INTEGERS, POSITIONS
+from ._inputs.time.durations import Duration
+from ._inputs.time.stamps import read_stamps
+from ._outputs import like
+
+if TYPE_CHECKING:
+    from ._inputs.columns import Array
+
+
+def to_labels(
+    events: Any,
+    time: Any,
+    *,
+    as_periods: bool | None = None,
+    period: Duration | None = None,
+    backend: FrameLibrary | None = None,
+    by: By | None = None,
+) -> Any:
+    """1.0 for each row whose period meets an event, and else 0.0, in the row order of ``time``.
+
+    An event that falls in a gap between two rows labels the later one, so that it is not lost.
+
+    Parameters
+    ----------
+    events
+        Anything that `Events.from_any` reads, or a dict of such for a column each.
+    time
+        A series or frame whose rows are to be labelled, a column of times, or a number of rows.
+    as_periods, period
+        As for `to_events`. With ``as_periods=False`` an event labels only the stamps inside it.
+    backend
+        The library of the result. By default it is in the same kind of container as ``time``.
+    by
+        A column of both tables, such as ``"host"``. An event then labels only rows with its key.
+        ``events`` may also be a dict by group.
+
+    Examples
+    --------
+    >>> to_labels([(1, 2)], 4)
+    array([0., 1., 1., 0.])
+    """
+    library = None if backend is None else frame_backend(backend)
+    rule = _Rule(as_periods, period)
+    if by is not None:
+        groups = read_by(by, {"time": time})
+        rows = read_rows(time, "time", groups if isinstance(groups, GroupNames) else None)
+        return like(rows.source, rows.keys.axis, _label_groups(events, rows, groups, rule), library)
+
+    rows = read_rows(time, "time")
+    keys, length = _with_ticks(rows, rows.keys, rows.values), len(rows.values)
+    if not holds_several(events):
+        return like(rows.source, keys.axis, rule.label(events, keys, length), library)
+    if not events:
+        raise ValueError("events is an empty dict, so there is no column to make")
+    columns = each(events, lambda part: rule.label(part, keys, length))
+    return like(rows.source, keys.axis, columns, library)
+
+
+def _with_ticks(rows: Column, keys: RowKeys, values: Array | range) -> RowKeys:
+    axis = None if keys.axis else ticks_axis(rows, values)
+    return keys._replace(axis=axis) if axis else keys
+
+
+def _label_groups(events: Any, rows: Column, by: GroupNames | Column, rule: _Rule) -> Array:
+    (values, grouping), keys = line_up([rows, group_column(by, [rows])])
+    if holds_several(events):
+        by_group = events
+    elif isinstance(by, GroupNames):
+        by_group = events_by(events, "events", by.names)
+        if by.as_tuples and len(by.names) == 1:
+            by_group = {(key,): found for key, found in by_group.items()}
+    else:
+        raise TypeError("by must name a column of both tables, unless events is a dict by group")
+    groups = grouping.rows()
+    if strays := [key for key in by_group if key not in groups]:
+        raise ValueError(
+            f"events has the keys {strays[:8]}, which time lacks, so those events would be lost. "
+            f"Correct or drop them. The keys of time start with {list(groups)[:8]}."
+        )
+    labels = np.zeros(len(values))
+
+    def label(key: Any) -> None:
+        group = groups[key]
+        own = range(len(group)) if isinstance(values, range) else values[group]
+        own_keys = _with_ticks(rows, keys.of_group(group), own)
+        labels[group] = rule.label(by_group[key], own_keys, len(group))
+
+    each({key: key for key in by_group}, label)
+    return labels
+
+
+class _Rule(NamedTuple):
+    """The options that say how long a row lasts."""
+
+    as_periods: bool | None
+    period: Duration | None
+
+    def label(self, source: Any, keys: RowKeys, length: int) -> Array:
+        events = as_events(source, "events")
+        kind = events._clock.kind
+        if keys.axis and (kind != "positions" or keys.axis.clock.kind == "stamps"):
+            return self._on_axis(events, keys.axis, length)
+        if kind == "stamps":
+            raise TypeError(
+                "events and time mix positions with timestamps, since time has no time axis. Pass "
+                "its column of times, with a time dtype."
+            )
+        index = index_numbers(keys) if kind == "integers" and len(events) else None
+        if index is not None:
+            return self._on_index_or_positions(events, index)
+        if stray := _stray_event(events, length):
+            raise ValueError(
+                f"events holds {stray}, but time has no time axis, and its positions end at "
+                f"{length - 1}. If these are times, pass the column or index that they refer to "
+                "as time, or make both datetimes: Events.from_any(events, unit='s') reads epochs."
+            )
+        return self._on_axis(events, None, length)
+
+    def _on_axis(self, events: Events, axis: Axis | None, length: int) -> Array:
+        clock = axis.clock.join(events._clock, "events and time") if axis else POSITIONS
+        rows = kernel_axis(axis, length)
+        step = choose_period(axis, rows, clock, self.as_periods, self.period)
+        fills_gaps = self.as_periods is None or bool(self.as_periods)
+        labels = _core.to_labels(events._set, rows, step, fills_gaps)
+        return axis.unsort(labels) if axis else labels
+
+    def _on_index_or_positions(self, events: Events, index: Array) -> Array:
+        """Bare integers are in the units of an index of numbers, or positions: whichever fits."""
+        starts, ends = events.bounds.T
+        readings = []
+        if ((starts <= index.max()) & (ends >= index.min())).any():
+            ticks = read_stamps(index, "the index of time")[0]
+            readings.append(self._on_axis(events, Axis(ticks, 1, INTEGERS, "time"), len(index)))
+        if not _stray_event(events, len(index)):
+            readings.append(self._on_axis(events, None, len(index)))
+        if readings and np.array_equal(readings[0], readings[-1]):
+            return readings[0]
+        raise ValueError(
+            f"events, such as {tuple(events.bounds[0].tolist())}, fit "
+            f"{'both the index of time and' if readings else 'neither the index of time nor'} its "
+            "positions. Pass time.index to use the index, or len(time) to use positions."
+        )
+
+
+def _stray_event(events: Events, length: int) -> tuple[int, ...] | None:
+    """An event that lies wholly outside the positions of a series."""
+    ticks = events._set.bounds()
+    if len(ticks) and ticks.item(-2) >= length:
+        return tuple(ticks[-2:].tolist())
+    return tuple(ticks[:2].tolist()) if len(ticks) and ticks.item(1) < 0 else None
