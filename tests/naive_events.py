@@ -1,6 +1,7 @@
 """Slow, obvious definitions for events, as sets of ticks, and for ensembles and alerts."""
 
-from math import isnan, nan
+from itertools import pairwise
+from math import inf, isnan, nan
 from statistics import mean, median
 
 from .naive import f_beta, ratio
@@ -34,6 +35,33 @@ def row_spans(stamps, period):
         return stamp, stamp + (step if step < 1.5 * period else period) - 1
 
     return [span(stamp) for stamp in stamps]
+
+
+def flagged_ticks(stamps, labels, period, max_gap=inf):
+    """The ticks that the runs of flagged rows on a sorted axis stand for."""
+    rows = list(zip(stamps, labels, strict=True))
+    own = [
+        (stamp, min([stamp + period, *(later for later in stamps if later > stamp)]) - 1)
+        for stamp, label in rows
+        if label
+    ]
+    between = [
+        (stamp, later)
+        for (stamp, label), (later, next_label) in pairwise(rows)
+        if label and next_label and later - stamp <= max_gap
+    ]
+    return ticks(own + between)
+
+
+def row_labels(stamps, period, covered):
+    """Whether each row of a sorted axis meets an event, or follows a gap that holds a whole one."""
+    spans = row_spans(stamps, period)
+    after_gaps = {
+        later
+        for (_, gap_opens), (later, _) in pairwise(spans)
+        if any(gap_opens < first and last < later for first, last in runs(covered))
+    }
+    return [bool(ticks([span]) & covered) or span[0] in after_gaps for span in spans]
 
 
 # Ensembles

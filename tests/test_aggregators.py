@@ -106,7 +106,8 @@ class TestInputs:
     def test_axes_are_outer_joined(self, inputs):
         columns = [(np.array(list(rows.values()), float), at(list(rows))) for rows in inputs]
         result = MEAN.aggregate(*(series("polars", *column) for column in columns))
-        minutes = sorted(set().union(*inputs))
+        is_joined = any(rows.keys() != inputs[0].keys() for rows in inputs)
+        minutes = sorted(set().union(*inputs)) if is_joined else list(inputs[0])
         means = [np.mean([rows[minute] for rows in inputs if minute in rows]) for minute in minutes]
         assert_array_equal(stamps_of(result), at(minutes))
         assert_allclose(values_of(result), means)
@@ -124,9 +125,11 @@ class TestInputs:
         with pytest.raises(ValueError, match="repeat"):
             OR.aggregate(repeated, series(container, [0, 1, 0]))
 
-    def test_an_array_pairs_row_by_row_before_sorting(self):
-        result = MEAN.aggregate(series("polars", [2, 4, 6], at([2, 0, 1])), [20, 40, 60])
-        assert values_of(result).tolist() == [22, 33, 11]
+    def test_an_array_pairs_row_by_row_and_the_rows_keep_their_order(self):
+        inputs = series("polars", [2, 4, 6], at([2, 0, 1])), [20, 40, 60]
+        for result in (MEAN.aggregate(*inputs), MEAN.aggregate(*inputs[::-1])):
+            assert_array_equal(stamps_of(result), at([2, 0, 1]))
+            assert values_of(result).tolist() == [11, 22, 33]
 
     @every_aggregator
     @cases(

@@ -16,7 +16,7 @@ from tsadscore import Events
 
 from . import strategies, timed
 from .helpers import bits, cases
-from .naive_events import row_spans, runs, ticks
+from .naive_events import flagged_ticks, row_labels, runs, ticks
 from .timed import HOUR, MINUTE, SECOND, at, every_container, every_library, periods, series
 
 
@@ -100,9 +100,10 @@ class TestUnevenAxis:
         assert ts.to_events(series("polars", bits("1010"), at([0, 1, 3, 7]))) == instants(0, 3)
 
     @every_container
-    def test_a_dropout_splits_an_event_only_there(self, container):
+    def test_a_dropout_splits_an_event_only_beyond_max_gap(self, container):
         labels = flagged([*range(6), *range(7, 13)], container)
-        assert ts.to_events(labels) == periods((0, 6), (7, 13))
+        assert ts.to_events(labels) == ts.to_events(labels, max_gap="2min") == periods((0, 13))
+        assert ts.to_events(labels, max_gap="119s") == periods((0, 6), (7, 13))
 
     @every_container
     def test_jitter_does_not_split_an_event(self, container):
@@ -111,26 +112,35 @@ class TestUnevenAxis:
         assert len(events) == 1
         assert events.total_duration == pytest.approx(1_000 * MINUTE, abs=SECOND)
 
-    @pytest.mark.parametrize(
-        ("last", "expected"), [(114, [(0, 124)]), (115, [(0, 110), (115, 125)])]
-    )
+    @pytest.mark.parametrize(("following", "end"), [(109, 109), (110, 110), (114, 110), (500, 110)])
+    def test_an_event_ends_a_period_after_its_last_row_but_before_the_next(self, following, end):
+        labels = series("polars", bits("1" * 11 + "0"), at([*range(0, 101, 10), following]))
+        assert ts.to_events(labels) == periods((0, end))
+
+    @pytest.mark.parametrize(("last", "expected"), [(114, "10"), (115, "01")])
     def test_a_row_reaches_a_next_row_under_one_and_a_half_periods_away(self, last, expected):
-        assert ts.to_events(flagged([*range(0, 101, 10), last])) == periods(*expected)
+        labels = ts.to_labels(periods((112, 113)), at([*range(0, 101, 10), last]))
+        assert_array_equal(labels, bits("0" * 10 + expected))
 
     def test_a_period_can_be_given(self):
-        events = ts.to_events(flagged([0, 5, 11, 30]), period="5min")
-        assert events == periods((0, 16), (30, 35))
+        labels = flagged([0, 5, 11, 30])
+        assert ts.to_events(labels, period="5min") == periods((0, 35))
+        assert ts.to_events(labels, period="5min", max_gap="6min") == periods((0, 16), (30, 35))
 
-    @given(uneven_rows(), strategies.ranges())
-    def test_both_directions_equal_the_definition(self, rows, pairs):
+    @given(uneven_rows(), strategies.ranges(), st.integers(1, 12))
+    def test_both_directions_equal_the_definition(self, rows, pairs, max_gap):
         stamps, labels, period = rows
         axis = series("pyarrow", labels, np.array(stamps, np.int64).astype("datetime64[ns]"))
-        spans = row_spans(stamps, period)
-        period = np.timedelta64(period, "ns")
-        covered = ticks(span for span, label in zip(spans, labels, strict=True) if label)
-        assert list(ts.to_events(axis, period=period)) == runs(covered)
-        marked = ts.to_labels(Events.from_bounds(pairs), axis, period=period)
-        assert timed.values_of(marked).tolist() == [bool(ticks([s]) & ticks(pairs)) for s in spans]
+        step, gap = np.timedelta64(period, "ns"), np.timedelta64(max_gap, "ns")
+        if len(stamps) - len(set(stamps)) > 0.4 * len(stamps):
+            with pytest.raises(ValueError, match="by="):
+                ts.to_events(axis, period=step)
+        else:
+            assert list(ts.to_events(axis, period=step)) == runs(flagged_ticks(*rows))
+            split = ts.to_events(axis, period=step, max_gap=gap)
+            assert list(split) == runs(flagged_ticks(*rows, max_gap))
+        marked = ts.to_labels(Events.from_bounds(pairs), axis, period=step)
+        assert timed.values_of(marked).tolist() == row_labels(stamps, period, ticks(pairs))
 
     def test_a_period_past_the_end_of_time_is_an_error(self):
         last_days = np.arange("2262-04-09", "2262-04-12", dtype="datetime64[D]").astype("M8[ns]")
@@ -164,13 +174,12 @@ class TestOtherAxes:
         labels = ts.to_labels(periods((1, 3)), convert(at(range(4))), backend="polars")
         assert labels["anomaly"].to_list() == [0, 1, 1, 0]
 
-    def test_an_array_is_in_the_callers_order_and_a_series_in_time_order(self):
+    def test_labels_are_in_the_callers_order(self):
         stamps = at([3, 1, 0, 2])
         assert ts.to_labels(periods((2, 4)), stamps).tolist() == [1, 0, 0, 1]
         labels = ts.to_labels(periods((2, 4)), pd.DatetimeIndex(stamps))
-        assert labels.to_dict() == dict(
-            zip(pd.to_datetime(at(range(4))), bits("0011"), strict=True)
-        )
+        assert_array_equal(labels.index, stamps)
+        assert labels.tolist() == [1, 0, 0, 1]
 
     @every_library
     def test_any_library_can_be_asked_for(self, library):

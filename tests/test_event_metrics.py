@@ -55,7 +55,9 @@ class TestLabels:
         assert_array_equal(ts.detection_delays(truth, pred), naive_events.delays(*rows))
 
     def test_a_flat_list_of_numbers_is_labels(self):
-        assert ts.recall([0, 1, 1], [0, 0, 1], thresh=1) == 0.5
+        assert ts.recall([0, 1, 1], [0, 0, 1]) == 0.5
+        with pytest.raises(ValueError, match=r"thresh.*to_events"):
+            ts.recall([0, 1, 1], [0, 0, 1], thresh=1)
 
 
 class TestEvents:
@@ -174,13 +176,15 @@ class TestEventTables:
     def test_start_and_end_make_one_table(self, wrap):
         truth = wrap({"Start": [0, 20], "End": [9, 29]})
         assert ts.recall(truth, wrap({"start": [0], "end": [9]})) == 0.5
-        assert_array_equal(ts.to_labels(truth, 12), bits("111111111100"))
+        assert_array_equal(ts.to_labels(truth, 22), bits("1" * 10 + "0" * 10 + "11"))
 
     @pytest.mark.parametrize("names", [("start_idx", "end_idx"), ("start", "end_time")])
-    def test_similar_names_ask_for_a_rename(self, wrap, names):
+    def test_other_names_need_the_columns_option(self, wrap, names):
         events = wrap(dict(zip(names, ([0, 20], [9, 29]), strict=True)))
-        with pytest.raises(ValueError, match="Rename"):
+        with pytest.raises(ValueError, match="looks like positions"):
             ts.recall(events, events)
+        named = Events.from_any(events, columns=dict(zip(("start", "end"), names, strict=True)))
+        assert list(named) == [(0, 9), (20, 29)]
 
 
 @pytest.mark.parametrize("wrap", [np.array, pd.Series, pd.DatetimeIndex, pl.Series, pa.array])

@@ -26,6 +26,9 @@ PEERS = {
     "average_precision roc_auc split_train_test",
     ensemble: "VoteAggregator ScoreAggregator",
 }
+ADDED_OPTIONS = {"to_events": "period max_gap by", "to_labels": "period by"} | {
+    name: "by" for name in PEERS[evaluation].split() if name != "split_train_test"
+}
 few = settings(max_examples=25)
 # hazure multiplies by the threshold, which equals dividing only for exact binary fractions.
 thresholds = st.integers(1, 8).map(lambda eighths: eighths / 8)
@@ -48,15 +51,17 @@ def scores(n):
     return st.lists(strategies.tied_scores(), min_size=n, max_size=n)
 
 
-def assert_same_series(ours, theirs, name="anomaly"):
+def assert_same_series(ours, theirs, name="anomaly", rows_of=None):
+    """hazure sorts by time, where ours keeps the row order of ``rows_of``."""
+    rows = slice(None) if rows_of is None else stamps_of(rows_of).argsort().argsort()
     assert type(ours) is type(theirs)
     assert list(as_pandas(ours)) == list(as_pandas(theirs))
     assert zone_of(ours) == zone_of(theirs)
-    assert_array_equal(stamps_of(ours), stamps_of(theirs))
-    assert_allclose(values_of(ours, name), values_of(theirs, name), atol=1e-9)
+    assert_array_equal(stamps_of(ours), stamps_of(theirs)[rows])
+    assert_allclose(values_of(ours, name), values_of(theirs, name)[rows], atol=1e-9)
 
 
-def assert_same_metrics(ours, theirs, thresh):
+def assert_same_metrics(ours, theirs, thresh=0.5, precision_thresh=0.5):
     options = {"precision": [thresh], "recall": [thresh], "iou": [], "detection_delays": []}
     for name, extra in options.items():
         expected = getattr(evaluation, name)(*theirs, *extra)
@@ -64,9 +69,9 @@ def assert_same_metrics(ours, theirs, thresh):
     for statistic in ("mean", "median", "max"):
         expected = evaluation.detection_delay(*theirs, statistic=statistic)
         assert_allclose(ts.detection_delay(*ours, statistic=statistic), expected, rtol=1e-12)
-    f1 = evaluation.f1_score(*theirs, thresh, 0.25)
+    f1 = evaluation.f1_score(*theirs, thresh, precision_thresh)
     total_miss = isnan(f1) and not isnan(evaluation.recall(*theirs))
-    assert ts.f1_score(*ours, thresh, 0.25) == close(0 if total_miss else f1)
+    assert ts.f1_score(*ours, thresh, precision_thresh) == close(0 if total_miss else f1)
 
 
 @pytest.mark.parametrize(
@@ -75,9 +80,13 @@ def assert_same_metrics(ours, theirs, thresh):
 def test_signatures(peer, name):
     def parameters(module):
         found = inspect.signature(getattr(module, name)).parameters.values()
-        return [(p.name, p.kind, p.default) for p in found if p.name != "period"]
+        return [(p.name, p.kind, p.default) for p in found]
 
-    assert parameters(ts) == parameters(peer)
+    added = [
+        (option, inspect.Parameter.KEYWORD_ONLY, None)
+        for option in ADDED_OPTIONS.get(name, "").split()
+    ]
+    assert [p for p in parameters(ts) if p not in added] == parameters(peer)
 
 
 @given(strategies.ranges(), strategies.ranges(), thresholds)
@@ -88,15 +97,15 @@ def test_events(left, right, thresh):
     assert list(ours[0].intersect(ours[1])) == list(theirs[0].intersect(theirs[1]))
     widened = (module.expand_events(left, before=1, after=3) for module in (ts, intervals))
     assert list(next(widened)) == list(next(widened))
-    assert_same_metrics(ours, theirs, thresh)
+    assert_same_metrics(ours, theirs, thresh, 0.25)
 
 
 @every_container
 @few
-@given(data=st.data(), thresh=thresholds)
-def test_metrics_on_series(container, data, thresh):
+@given(data=st.data())
+def test_metrics_on_series(container, data):
     truth, pred, ranked = data.draw(regular(container, verdicts, verdicts, scores))
-    assert_same_metrics((truth, pred), (truth, pred), thresh)
+    assert_same_metrics((truth, pred), (truth, pred))
     assert ts.roc_auc(truth, ranked) == close(evaluation.roc_auc(truth, ranked))
     assert ts.average_precision(truth, ranked) == close(evaluation.average_precision(truth, ranked))
 
@@ -110,7 +119,8 @@ def test_conversion(container, data, as_periods, shift):
     assert list(ours) == list(theirs)
     moved = [(start + shift, end + 2 * shift) for start, end in ours]
     assert_same_series(
-        *(m.to_labels(moved, labels, as_periods=as_periods) for m in (ts, intervals))
+        *(m.to_labels(moved, labels, as_periods=as_periods) for m in (ts, intervals)),
+        rows_of=labels,
     )
 
 
@@ -139,6 +149,8 @@ def test_aggregators_on_overlapping_axes(container, data, threshold, options):
         return series(container, np.abs(data.draw(scores(len(minutes)))), at(minutes))
 
     inputs = [detector() for _ in range(data.draw(st.integers(2, 4)))]
+    is_joined = len({frozenset(stamps_of(detected)) for detected in inputs}) > 1
     for kind, arguments in {"Or": (), "And": (), "Vote": [threshold], "Score": options}.items():
         both = (getattr(module, f"{kind}Aggregator")(*arguments) for module in (ts, ensemble))
-        assert_same_series(*(aggregator.aggregate(*inputs) for aggregator in both))
+        results = (aggregator.aggregate(*inputs) for aggregator in both)
+        assert_same_series(*results, rows_of=None if is_joined else inputs[0])

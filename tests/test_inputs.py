@@ -276,8 +276,8 @@ class TestShapes:
             assert word in str(raised.value)
 
     @pytest.mark.parametrize("shape", [(6, 2), (1, 6), (6, 2, 2)], ids=str)
-    def test_a_table_is_refused_with_both_shapes(self, shape):
-        assert_refused(np.ones(shape), SERIES, ValueError, str(shape), f"({shape[0]},)")
+    def test_a_table_is_refused_with_its_own_shape(self, shape):
+        assert_refused(np.ones(shape), SERIES, ValueError, str(shape), "{name} must be one series")
 
     @every_function
     def test_bounds_are_never_read_as_labels(self, function):

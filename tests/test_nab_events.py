@@ -59,15 +59,20 @@ def test_delays_count_the_true_events(corpus, container):
 
 
 @every_container
-def test_an_incident_is_split_only_where_samples_are_missing(corpus, container):
+@pytest.mark.parametrize(("periods", "n_events"), [(None, 116), (1.5, 380)])
+def test_an_incident_is_split_only_beyond_max_gap(corpus, container, periods, n_events):
+    found = 0
     for name, (stamps, labels, _) in corpus.items():
-        steps = np.diff(stamps).astype(np.int64)
-        continues = np.r_[False, (labels[:-1] == 1) & (steps < 1.5 * np.median(steps))]
+        steps = np.diff(stamps)
+        max_gap = periods and periods * np.median(steps) - np.timedelta64(1, "ns")
+        continues = np.r_[False, (labels[:-1] == 1) & (periods is None or steps <= max_gap)]
         truth = series(container, labels, stamps)
-        events = ts.to_events(truth)
+        events = ts.to_events(truth, max_gap=max_gap)
         starts = events.bounds[:, 0].astype("datetime64[ns]")
         assert_array_equal(starts, stamps[(labels == 1) & ~continues], name)
         assert_array_equal(values_of(ts.to_labels(events, truth)), labels, name)
+        found += len(events)
+    assert found == n_events
 
 
 def test_the_windows_give_the_labels(corpus, windows):

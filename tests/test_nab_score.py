@@ -109,13 +109,19 @@ def test_a_corpus_gets_one_result(collect):
     assert ts.nab_score(*map(collect, zip(*corpus, strict=True))) == close(nab_best(corpus))
 
 
+def test_one_truth_serves_a_corpus_of_scores():
+    truth, scores = TWO_WINDOWS
+    expected = nab_best([(truth, scores), (truth, scores[::-1])])
+    assert ts.nab_score(truth, [scores, scores[::-1]]) == close(expected)
+
+
 @cases(
     ("truth", "scores"),
     {
         "fewer series": ([[0, 1], [0, 1]], [[0, 1]]),
         "a shorter series": ([[0, 1], [0, 1, 0]], [[0, 1], [0, 1]]),
         "other keys": ({"a": [0, 1]}, {"b": [0, 1]}),
-        "one against several": ([0, 1], [[0, 1], [0, 1]]),
+        "several against one": ([[0, 1], [0, 1]], [0, 1]),
     },
 )
 def test_corpora_must_match(truth, scores):

@@ -31,7 +31,8 @@ def test_signatures_are_the_peers(name):
         return [(p.name, p.kind, p.default) for p in found]
 
     exact_by_default = [(n, k, None if n == "n_thresholds" else d) for n, k, d in parameters(peer)]
-    assert parameters(tel) == exact_by_default
+    by = ("by", inspect.Parameter.KEYWORD_ONLY, None)
+    assert parameters(tel) in (exact_by_default, [*exact_by_default, by])
 
 
 class TestPoints:

@@ -11,7 +11,7 @@ import tsadscore as ts
 from tsadscore import telemetry as tel
 
 from .helpers import bits, cases
-from .test_inputs import FUNCTIONS, SERIES, call, converted
+from .test_inputs import FUNCTIONS, SERIES, call, converted, every_argument
 from .timed import MINUTE, at, every_container, every_library, periods, series, table, values_of
 
 N = len(SERIES["truth"])
@@ -110,12 +110,23 @@ class TestAxes:
         "others",
         {
             "shifted by a nanosecond": (STAMPS + np.timedelta64(1, "ns"),),
-            "one row fewer": (STAMPS, slice(1, None)),
+            "a row missing inside": (STAMPS, np.arange(N) != 2),
             "one stamp repeated": (np.r_[STAMPS[:1], STAMPS[:-1]],),
         },
     )
     def test_stamps_must_be_the_same(self, container, others):
         assert_refused(on(container), on(container, *others), ValueError, "stamp|must match")
+
+    def test_only_scores_may_start_late(self, container):
+        truth, late = on(container)["truth"], on(container, rows=slice(1, None))
+        padded = SERIES | {"scores": np.r_[np.nan, SERIES["scores"][1:]]}
+        for function in FUNCTIONS:
+            if function not in {taker for taker, _ in every_argument("pred")}:
+                result = call(function, late | {"truth": truth})
+                assert_result(result, expected(function, plain=padded), function)
+            else:
+                with pytest.raises(ValueError, match=r"\.reindex"):
+                    call(function, late | {"truth": truth})
 
     @pytest.mark.parametrize(("stamp", "message"), [("NaT", "NaT|missing"), ("3000", "3000|2262")])
     def test_stamps_must_exist_and_fit(self, container, stamp, message):

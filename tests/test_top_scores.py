@@ -114,7 +114,11 @@ class TestPrecisionAtK:
         series = strategies.seeded_series(seed)
         assert ts.precision_at_k(*series) == close(oracles.precision_at_k(*series), 1e-9)
 
-    @pytest.mark.parametrize("k", [0, -1, 3, 1.5, "all"])
+    @pytest.mark.parametrize("k", [4, 5, 1_000])
+    def test_k_is_capped_at_the_length(self, k):
+        assert ts.precision_at_k(bits("0100"), digits("1302"), k) == 0.25
+
+    @pytest.mark.parametrize("k", [0, -1, 1.5, "all"])
     def test_a_bad_k_is_named_and_shown(self, k):
         with pytest.raises((TypeError, ValueError), match=rf"\bk\b.*{k}"):
             ts.precision_at_k([0, 1], [0, 1], k)

@@ -36,7 +36,8 @@ def test_has_the_signature_of_tsb_ad():
             (p.name, p.kind, p.default) for p in inspect.signature(function).parameters.values()
         ]
 
-    assert parameters(get_metrics) == parameters(oracles.metrics.get_metrics)
+    by = ("by", inspect.Parameter.KEYWORD_ONLY, None)
+    assert parameters(get_metrics) == [*parameters(oracles.metrics.get_metrics), by]
 
 
 @pytest.mark.parametrize("version", ["opt", "opt_mem"])

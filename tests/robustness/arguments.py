@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import xarray as xr
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
@@ -21,6 +22,7 @@ LABELS = np.array([0, 1, 1, 0, 0, 0, 1, 0])
 SCORES = np.array([0.1, 0.9, 0.3, 0.3, np.nan, 0.6, np.inf, -1.0])
 HOURS = pd.date_range("2024-05-01", periods=8, freq="h", tz="Europe/Paris")
 LOG = {"start": list(HOURS[[1, 5]]), "end": list(HOURS[[2, 7]]), "host": ["a", "b"]}
+HOSTS = list("aabbabab")
 BOARD = {"labels": {"a": LABELS, "b": LABELS[::-1]}, "scores": {"d": {"a": SCORES, "b": LABELS}}}
 INSTANCES = {
     Events: Events([(1, 2), 6]),
@@ -92,6 +94,7 @@ WORDS = [
     *("max", "median", "robust", "none", "front", "middle", "back", "reciprocal", "original"),
     *("timeeval", "opt_mem", "record", "host", "start", "pandas", "polars", "pyarrow"),
     *("reward_low_FP_rate", "1h", "1ns", "15000w", "2024-05-01", "9999-12-31T24:00"),
+    *("end", "time", "value", "s", "ns", "mean", "last", "centre"),
 ]
 TIMES = [
     *(date.min, date(2024, 5, 1), datetime.max, datetime.min.replace(tzinfo=timezone.max)),
@@ -108,13 +111,32 @@ ODDITIES = [
     *(pd.DataFrame(), pl.DataFrame(), pa.table({}), pd.Interval(1, 2), pd.Series([1]).rolling(1)),
     *(range(8), range(2**64), {1}, memoryview(b"01"), slice(1), Events(), Events(LOG)),
     *(Events([(1 - 2**63, 2**63 - 1)]), np.zeros((0, 2)), np.zeros((8, 0)), np.zeros(8, "i4,f4")),
+    *(xr.DataArray(1), xr.Dataset(), xr.Variable("time", LABELS), xr.DataArray(np.eye(8))),
 ]
 scalars = st.one_of(
     *map(st.sampled_from, (INTEGERS, FLOATS, TIMES, ODDITIES, WORDS, tsadscore.METRICS))
 )
 numbers = st.sampled_from(INTEGERS + FLOATS)
 
+# Containers in which ``by="host"`` finds its groups.
+LONG_TABLES = [
+    lambda x: pd.Series(x, pd.Index(HOSTS[: len(x)], name="host")),
+    lambda x: pd.Series(x, pd.MultiIndex.from_arrays([HOSTS, HOURS], names=["host", "time"])),
+    lambda x: pd.Series(LABELS, pd.MultiIndex.from_arrays([x, HOURS], names=["host", "time"])),
+    lambda x: pd.DataFrame({"host": HOSTS, "value": x}, HOURS),
+    lambda x: pl.DataFrame({"host": HOSTS, "time": HOURS, "value": x}),
+    lambda x: pa.table({"host": x, "time": HOURS, "value": LABELS}),
+    lambda x: xr.DataArray(x, {"host": ("row", HOSTS)}, "row"),
+]
 CONTAINERS = [
+    *LONG_TABLES,
+    xr.DataArray,
+    lambda x: xr.DataArray(x, {"time": HOURS[: len(x)][::-1]}, "time"),
+    lambda x: xr.DataArray(x, {"time": HOURS[: len(x)].tz_localize(None)}, "time"),
+    lambda x: xr.DataArray(LABELS[: len(x)], {"time": x}, "time"),
+    lambda x: xr.DataArray([x, x], {"host": ["a", "b"]}, ["host", "time"]),
+    lambda x: xr.DataArray([x], dims=["host", "time"]).stack(row=["host", "time"]),
+    lambda x: xr.Dataset({"a": ("time", x), "b": ("time", x)}),
     *(list, tuple, iter, deque, np.array, pd.Series, pd.Index, pd.array, pd.Categorical),
     *(pd.DataFrame, pl.Series, pl.DataFrame, pa.array, pd.MultiIndex.from_tuples, Events),
     lambda x: np.array(x, object),
@@ -129,6 +151,7 @@ CONTAINERS = [
     lambda x: pd.Series(pa.array(x), dtype=pd.ArrowDtype(pa.array(x).type)),
     lambda x: pd.DataFrame({"a": x, "b": x}),
     lambda x: pd.DataFrame({"start": x, "end": x, "host": x}),
+    lambda x: pl.DataFrame({"time": x, "value": x, "host": HOSTS[: len(x)]}),
     lambda x: {"start": x, "end": x[::-1]},
     lambda x: {"a": x, "b": x},
     lambda x: list(pairwise(x)),
@@ -168,6 +191,24 @@ anything = st.one_of(
     ),
 )
 
+column_names = st.sampled_from(["host", "start", "end", "time", "value", "a", 0])
+groups = st.one_of(
+    st.just("host"),
+    st.builds(contain, st.sampled_from(CONTAINERS), st.just(HOSTS)),
+    containers,
+    st.lists(column_names | containers, max_size=2),
+)
+# Options that would refuse nearly every arbitrary value at once.
+PLAUSIBLE = {
+    "by": groups,
+    "max_gap": st.sampled_from(["1ns", "90min", "15000w", *INTEGERS, *TIMES]),
+    "columns": st.dictionaries(
+        st.sampled_from(["start", "end", "host"]), column_names | scalars, max_size=3
+    ),
+    "unit": st.sampled_from(["s", "ms", "us", "ns"]),
+    "reduce": st.sampled_from(["mean", "max", "last", "centre"]),
+}
+
 
 @st.composite
 def odd_arguments(draw, function):
@@ -179,13 +220,18 @@ def odd_arguments(draw, function):
     if "protocol" in options:
         arguments["protocol"] = draw(st.sampled_from(list(PROTOCOL_OPTIONS)))
         options += PROTOCOL_OPTIONS[arguments["protocol"]]
-    if required and draw(st.booleans()):
-        container = draw(st.sampled_from(CONTAINERS))
+    for name in options:
+        if name in PLAUSIBLE and draw(st.booleans()):
+            arguments[name] = draw(PLAUSIBLE[name])
+    is_long = isinstance(arguments.get("by"), str)
+    if required and (is_long or draw(st.booleans())):
+        container = draw(st.sampled_from(LONG_TABLES if is_long else CONTAINERS))
         for name in required:
             if isinstance(arguments[name], np.ndarray):
                 arguments[name] = contain(container, arguments[name])
     if names := required + options:
-        for name in draw(st.lists(st.sampled_from(names), min_size=1, max_size=2)):
-            likely = containers if name in required else numbers
+        fewest = 0 if arguments.keys() & PLAUSIBLE else 1
+        for name in draw(st.lists(st.sampled_from(names), min_size=fewest, max_size=2)):
+            likely = containers if name in required else PLAUSIBLE.get(name, numbers)
             arguments[name] = draw(likely if draw(st.booleans()) else anything)
     return arguments
