@@ -55,7 +55,7 @@ FAR_TIMES = pd.Series(pa.array([2**62], pa.timestamp("s")), dtype="timestamp[s][
         ("roc_auc", {"scores": [1, np.ma.masked], "y_true": np.eye(3)}),
         ("plot.timeline", {"scores": np.nan_to_num([np.inf, -np.inf] * 4)}),
         ("plot.timeline", {"scores": np.float32([3e38, -np.inf] * 4), "threshold": 1e308}),
-        ("roc_auc", {"by": xr.DataArray(np.eye(2, 8), dims=["host", "time"])}),
+        ("roc_auc", {"by": xr.DataArray([[0, 0, 1, 1] * 2] * 2)}),
         ("plot.roc", {"ax": [1, 2]}),
         ("roc_auc", {"scores": pd.Series(HOURS)}),
         ("f_beta", {"beta": np.ma.masked}),
