@@ -1,0 +1,136 @@
+"""Every public callable, classified by what it reads."""
+
+import inspect
+from functools import cache
+
+import numpy as np
+from matplotlib.figure import Figure
+
+import tsadscore as ts
+from tsadscore import plot, telemetry, tsb_ad
+
+ROLES = {
+    **dict.fromkeys(["y_true", "truth", "labels", "window_flags"], "labels"),
+    **dict.fromkeys(["scores", "score", "values", "window_scores", "data"], "scores"),
+    **dict.fromkeys(["y_pred", "pred"], "flags"),
+}
+TRUTHS = ("labels", "one event")
+
+
+class Call:
+    """A public function with its options. ``roles`` says what each of its series holds."""
+
+    def __init__(self, function, *, through=None, roles=None, **options):
+        self.function, self.options, self.target = function, options, through or function
+        self.roles = {
+            name: ROLES[name]
+            for name, parameter in inspect.signature(self.target).parameters.items()
+            if name in ROLES and parameter.default is parameter.empty
+        } | (roles or {})
+
+    def __call__(self, series, **options):
+        """The result on ``series``, a dict by role."""
+        arguments = {name: series[role] for name, role in self.roles.items()}
+        return self.target(**arguments, **self.options, **options)
+
+    def __repr__(self):
+        options = ", ".join(f"{name}={value!r}" for name, value in self.options.items())
+        return f"{self.function.__name__}({', '.join(self.roles)}; {options})"
+
+
+@cache
+def _axes():
+    return Figure().add_subplot()
+
+
+def figure(function):
+    """The heights of the lines that a plot draws. New axes would take most of the time."""
+
+    def heights(y_true, scores):
+        ax = _axes()
+        for artist in [*ax.lines, *ax.collections]:
+            artist.remove()
+        return [
+            np.asarray(line.get_ydata(), float) for line in function(y_true, scores, ax=ax).lines
+        ]
+
+    return Call(function, through=heights)
+
+
+def board_of_one(y_true, scores):
+    options = {"metrics": ["roc_auc", "vus_pr"], "window": 2, "baseline": False, "threads": 1}
+    return ts.leaderboard({"series": y_true}, {"detector": {"series": scores}}, **options).rows
+
+
+ORDER_FREE_METRICS = [
+    Call(ts.roc_auc),
+    Call(ts.average_precision),
+    Call(ts.precision_at_k),
+    Call(ts.pointwise),
+    Call(ts.precision),
+    Call(ts.recall),
+    Call(ts.f1_score),
+    Call(ts.iou),
+    Call(ts.best_threshold),
+    Call(ts.curve),
+    Call(ts.evaluate, metrics=["roc_auc", "average_precision", "best_pointwise_f1", "n_unscored"]),
+    Call(telemetry.prf),
+    Call(telemetry.pr_auc),
+    Call(telemetry.false_alarm_rate_at_recall),
+]
+ORDERED_METRICS = [
+    Call(ts.evaluate, window=2),
+    Call(ts.evaluate, metrics=["roc_auc", "composite_f1"], threshold=0.5),
+    Call(ts.vus, window=2),
+    Call(ts.range_auc, window=2),
+    Call(ts.pate, early=2, late=2),
+    Call(ts.pate_f1, early=2, late=2),
+    Call(ts.point_adjusted_area),
+    Call(ts.nab_score),
+    Call(ts.ucr_score, roles={"y_true": "one event"}, tolerance=1),
+    Call(ts.point_adjusted),
+    Call(ts.balanced_point_adjusted, width=2),
+    Call(ts.composite),
+    Call(ts.segment_wise),
+    Call(ts.event_wise),
+    Call(ts.range_based),
+    Call(ts.affiliation),
+    Call(ts.etapr),
+    Call(ts.best_threshold, protocol="point_adjusted"),
+    Call(ts.curve, protocol="composite"),
+    Call(ts.detection_delays),
+    Call(ts.detection_delay),
+    Call(ts.chance, metric="vus_pr", window=2, n_draws=3),
+    Call(telemetry.point_adjust),
+    Call(telemetry.point_adjusted_f1),
+    Call(telemetry.best_point_adjusted_f1),
+    Call(tsb_ad.get_metrics, slidingWindow=2, thre=5),
+    Call(tsb_ad.get_metrics, roles={"pred": "flags"}, slidingWindow=2, thre=5),
+]
+METRICS = ORDER_FREE_METRICS + ORDERED_METRICS
+CURVE_FIGURES = [figure(plot.roc), figure(plot.precision_recall)]
+FIGURES = [*CURVE_FIGURES, figure(plot.timeline)]
+BOARD = Call(ts.leaderboard, through=board_of_one)
+ORDER_FREE = ORDER_FREE_METRICS + CURVE_FIGURES
+
+GROUPED_ONE_SERIES = [Call(ts.random_guess), Call(ts.estimate_window), Call(ts.to_events)]
+WINDOWS = {"n_points": 400, "window_size": 3, "step": 2}
+ONE_SERIES = [
+    *GROUPED_ONE_SERIES,
+    Call(ts.from_windows, **WINDOWS),
+    Call(ts.split_train_test),
+    Call(telemetry.windows_to_points, **WINDOWS),
+    Call(telemetry.windows_to_point_scores, **WINDOWS),
+]
+AGGREGATORS = [ts.OrAggregator, ts.AndAggregator, ts.VoteAggregator, ts.ScoreAggregator]
+GROUPED_EVENTS = [ts.to_labels, ts.score_alerts]
+READ_NO_SERIES = [
+    *(ts.Events, ts.expand_events, telemetry.evaluate_sequences, telemetry.sequence_prf),
+    *(ts.f_beta, ts.Leaderboard, plot.critical_difference),
+]
+
+TAKE_BY = {call.function for call in METRICS + GROUPED_ONE_SERIES} | {*GROUPED_EVENTS}
+CLASSIFIED = {
+    *(call.function for call in [*METRICS, *FIGURES, BOARD, *ONE_SERIES]),
+    *(*AGGREGATORS, *GROUPED_EVENTS, *READ_NO_SERIES),
+}
