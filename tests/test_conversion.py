@@ -236,3 +236,18 @@ def test_rising_whole_numbers_are_ticks(wrap, dtype):
 def test_a_time_column_without_a_name_keeps_it():
     frame = pl.DataFrame({"": np.arange(3).astype("M8[ms]"), "value": [0, 1, 0]})
     assert ts.to_labels(ts.to_events(frame), frame).columns == ["", "anomaly"]
+
+
+def test_parsed_dates_are_refused_only_if_it_matters_whether_they_cover_their_day():
+    day = pd.to_datetime(["2024-03-04"])
+    incidents = pd.DataFrame({"start": day, "end": day})
+    hours = pd.date_range("2024-03-03", periods=72, freq="h")
+    with pytest.raises(ValueError, match=r"end\.dt\.date"):
+        ts.to_labels(incidents, hours)
+    assert ts.to_labels(incidents.assign(end=incidents.end.dt.date), hours).sum() == 24
+    assert ts.to_labels(incidents, hours[::24]).tolist() == [0, 1, 0]
+
+
+def test_an_index_of_fractions_names_both_cures():
+    with pytest.raises(ValueError, match=r"len\(time\).*datetimes"):
+        ts.to_labels([(1, 2)], pd.Series(0.5, [0, 0.5, 1, 1.5, 2]))

@@ -17,14 +17,13 @@ from ._inputs.logs import (
     ColumnNames,
     Log,
     as_column_names,
-    find_column,
     key_column,
     refuse_unused_names,
 )
-from ._inputs.time.clocks import DAY, MISSING, Clock
+from ._inputs.time.clocks import DAY, MISSING, Clock, midnight_error
 from ._inputs.time.durations import Duration, as_duration
 from ._inputs.time.epochs import Unit, as_unit
-from ._inputs.time.stamps import is_missing, is_stamp, stamp_column
+from ._inputs.time.stamps import is_missing, is_stamp
 from ._outputs import plain_times
 from .results import AlertReport
 
@@ -92,15 +91,11 @@ def score_alerts(
         as_duration(group, "group", clock),
     )
     result = _core.score_alerts((trouble.start, trouble.end, incident_keys), *rest)
-    if _may_be_dates(trouble):
+    if trouble.clock.may_be_dates:
         day_ends = np.where(trouble.end == MISSING, MISSING, trouble.end + (DAY - 1))
         other = _core.score_alerts((trouble.start, day_ends, incident_keys), *rest)
         if any(other[key] != result[key] for key in ("n_caught", "n_false_pages")):
-            raise ValueError(
-                "all times of incidents are midnights, as pandas makes of dates, and it matters "
-                "whether an end covers its day. If so pass end.dt.date, and if not pass ISO text "
-                "with the time."
-            )
+            raise midnight_error("incidents")
 
     caught, delays = result["incidents"]
     start, end, n_alerts, is_false, page_keys = result["pages"]
@@ -151,14 +146,6 @@ def _joint_clock(trouble: Log, raised: Log) -> Clock:
         if log.clock.kind == "integers":
             clock.check_positions(log.start, "incidents and alerts")
     return clock
-
-
-def _may_be_dates(log: Log) -> bool:
-    """Whether the table's library may have turned dates into midnights, which leaves no trace."""
-    ends = find_column(log.columns, "end")
-    if log.clock.zone or backend_of(ends).keeps_dates or not stamp_column(ends, "incidents"):
-        return False
-    return not (log.start % DAY).any() and not (log.end[log.end != MISSING] % DAY).any()
 
 
 def _number_keys(trouble: Log, raised: Log, by: Hashable | None) -> tuple[list[Any], Array, Array]:

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import Any, Literal, TypeVar, overload
+from typing import Any, Literal, TypeVar, cast, overload
+
+import numpy as np
 
 from . import _core
-from ._inputs.batch import Input, Series, map_series
+from ._inputs.batch import Input, Series, each, map_series
+from ._inputs.by import read_by
 from ._inputs.columns import as_labels, as_scores
 from ._inputs.options import as_count, as_float, as_items
 from ._inputs.pairing import check_keys
+from ._inputs.series import GroupNames, read_series
 from ._inputs.signatures import By
 from .results import NabScore
 
@@ -29,7 +33,7 @@ def nab_score(
     """The Numenta Anomaly Benchmark's score of one series, or of lists or dicts of them.
 
     Each true event is one NAB window: labels are not widened. Silence scores 0, and an alarm at
-    the start of every window 100.
+    the start of every window 100. One truth against several scores gives a dict, a result for each.
 
     Parameters
     ----------
@@ -43,14 +47,33 @@ def nab_score(
     >>> nab_score([0, 0, 1, 1, 0], [0.1, 0.2, 0.9, 0.3, 0.4])
     {'score': 100.0, 'raw': 1.0, 'threshold': 0.9}
     """
-    corpus: list[Any] = []
-    map_series(lambda series: corpus.append(tuple(series.inputs)), _inputs(y_true, scores), by)
-    return _core.nab_score(
-        corpus,
+    options = (
         profile,
         None if threshold is None else as_float(threshold, "threshold"),
         as_float(probation, "probation"),
     )
+
+    def score(detections: Any) -> NabScore:
+        corpus: list[Any] = []
+        map_series(
+            lambda series: corpus.append(tuple(series.inputs)), _inputs(y_true, detections), by
+        )
+        return _core.nab_score(corpus, *options)
+
+    detectors = _detectors(y_true, scores, by)
+    return score(scores) if detectors is None else cast(NabScore, each(detectors, score))
+
+
+def _detectors(y_true: Any, scores: Any, by: Any) -> dict[Any, Any] | None:
+    """Many scores against one truth are rival detectors, not the series of one corpus."""
+    if type(scores) is np.ndarray:
+        return None
+    groups = None if by is None else read_by(by, {"y_true": y_true, "scores": scores})
+    names = groups if isinstance(groups, GroupNames) else None
+    if isinstance(read_series(_by_position(y_true), "y_true", names), dict):
+        return None
+    detectors = read_series(_by_position(scores), "scores", names)
+    return detectors if isinstance(detectors, dict) else None
 
 
 @overload

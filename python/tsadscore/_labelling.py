@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from . import _core
-from ._conversion import choose_period, holds_several
+from ._conversion import choose_period, expand_events, holds_several
 from ._events import Events, as_events, events_by
 from ._inputs.backends import FrameLibrary, frame_backend
 from ._inputs.batch import each
@@ -17,7 +17,7 @@ from ._inputs.rows import index_numbers, read_rows, ticks_axis
 from ._inputs.series import Column, GroupNames, RowKeys
 from ._inputs.signatures import By
 from ._inputs.time.axis import Axis, kernel_axis
-from ._inputs.time.clocks import INTEGERS, POSITIONS
+from ._inputs.time.clocks import DAY, INTEGERS, POSITIONS, midnight_error
 from ._inputs.time.durations import Duration
 from ._inputs.time.stamps import read_stamps
 from ._outputs import like
@@ -118,7 +118,12 @@ class _Rule(NamedTuple):
         events = as_events(source, "events")
         kind = events._clock.kind
         if keys.axis and (kind != "positions" or keys.axis.clock.kind == "stamps"):
-            return self._on_axis(events, keys.axis, length)
+            labels = self._on_axis(events, keys.axis, length)
+            if events._clock.may_be_dates:
+                whole_days = expand_events(events, after=DAY - 1)
+                if not np.array_equal(labels, self._on_axis(whole_days, keys.axis, length)):
+                    raise midnight_error("events")
+            return labels
         if kind == "stamps":
             raise TypeError(
                 "events and time mix positions with timestamps, since time has no time axis. Pass "
@@ -148,6 +153,11 @@ class _Rule(NamedTuple):
         starts, ends = events.bounds.T
         readings = []
         if ((starts <= index.max()) & (ends >= index.min())).any():
+            if (np.floor(index) != index).any():
+                raise ValueError(
+                    "the index of time holds fractions, and events count in whole numbers. Pass "
+                    "len(time) to use positions, or convert the index and the events to datetimes."
+                )
             ticks = read_stamps(index, "the index of time")[0]
             readings.append(self._on_axis(events, Axis(ticks, 1, INTEGERS, "time"), len(index)))
         if not _stray_event(events, len(index)):

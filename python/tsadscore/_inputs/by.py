@@ -63,8 +63,8 @@ def _from_columns(given: Sequence[Any], *, as_tuples: bool) -> Column:
     columns = []
     for position, column in enumerate(given):
         name = f"by[{position}]" if as_tuples else "by"
-        if backend_of(column).is_frame(column):
-            raise TypeError(f"{name} must be one column, not a frame")
+        if backend_of(column).is_frame(column) or getattr(column, "ndim", 1) != 1:
+            raise TypeError(f"{name} must be one column. For several, pass a list of columns.")
         check_length(column, name)
         columns.append(Column(column, name, read_keys(column, name)[0], column))
     values, keys = line_up(columns)

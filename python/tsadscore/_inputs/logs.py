@@ -11,7 +11,7 @@ import numpy as np
 
 from .backends import PLAIN, backend_of
 from .options import as_items
-from .time.clocks import MISSING, NANOSECONDS, SECOND, Clock
+from .time.clocks import DAY, MISSING, NANOSECONDS, SECOND, Clock
 from .time.epochs import Unit, is_number
 from .time.iso import resembles_time
 from .time.stamps import is_missing, is_period, is_stamp, read_stamps, stamp_column
@@ -299,7 +299,12 @@ def _read_bounds(starts: Any, ends: Any, name: str, unit: Unit | None) -> Log:
     end, end_clock = read_stamps(ends, f"the ends of {name}", as_ends=True, unit=unit)
     if len(start) != len(end):
         raise ValueError(f"{name} has {len(start)} starts, but {len(end)} ends")
-    return Log(start, end, clock.join(end_clock, f"the starts and ends of {name}"), {})
+    clock = clock.join(end_clock, f"the starts and ends of {name}")
+    # A library that turns dates into midnights leaves no trace of which was written.
+    is_lossy = not (clock.zone or backend_of(ends).keeps_dates) and stamp_column(ends, name)
+    if is_lossy and not (start % DAY).any() and not (end[end != MISSING] % DAY).any():
+        clock = clock._replace(may_be_dates=True)
+    return Log(start, end, clock, {})
 
 
 def _own_ends(times: Any, start: Array, name: str) -> Array:

@@ -36,7 +36,7 @@ def line_up(
     for column in columns:
         rows = None
         if keyed and column.keys is not lead.keys:
-            subject = f"{lead.name} and {column.name}"
+            subject = " and ".join(one.name for one in columns if one in (lead, column))
             rows = _match(lead.keys, column.keys, subject, column in partial)
         if rows is None:
             check_lengths(first.values, column.values, f"{first.name} and {column.name}")

@@ -20,7 +20,7 @@ class PerSeries(Protocol[_Params, _Result]):
     def __call__(self, *args: Any, by: By, **kwargs: Any) -> dict[Any, _Result]: ...
     @overload
     def __call__(
-        self, first: Mapping[_Key, Any], /, *args: Any, **kwargs: Any
+        self, only: Mapping[_Key, Any], option: int | None = None, /, **kwargs: Any
     ) -> dict[_Key, _Result]: ...
     @overload
     def __call__(

@@ -38,6 +38,7 @@ class Clock(NamedTuple):
     backend: FrameLibrary | None = None  # the library that exports go back to
     reach: int | None = None  # about how far from 0 the ticks go, if there are any
     length: int | None = None  # of the series that positions count
+    may_be_dates: bool = False  # whether the ends of events are midnights that may have been dates
 
     def reaching(self, *ticks: int) -> Clock:
         reach = max(map(abs, ticks), default=None)
@@ -86,6 +87,13 @@ INTEGERS, POSITIONS, NAIVE = Clock("integers"), Clock("positions"), Clock("stamp
 
 def nanoseconds(span: timedelta) -> int:
     return span.days * DAY + span.seconds * SECOND + span.microseconds * 1000
+
+
+def midnight_error(name: str) -> ValueError:
+    return ValueError(
+        f"all times of {name} are midnights, as pandas makes of dates, and it matters whether an "
+        "end covers its day. If so pass end.dt.date, and if not pass ISO text with the time."
+    )
 
 
 def _larger(first: int | None, second: int | None) -> int | None:
