@@ -27,6 +27,10 @@ pub enum Error {
     #[error("labels hold the fractions {0:?} and {1:?}: are labels and scores swapped?")]
     ScoresAsLabels(f64, f64),
 
+    /// Labels hold two different values above 1 and at most one 0, as a list of positions does.
+    #[error("labels hold {0} and {1}, and at most one 0: are they positions or scores?")]
+    PositionsAsLabels(f64, f64),
+
     /// A range ends before it starts.
     #[error("{name}[{position}] ends at {end}, before its start at {start}")]
     ReversedRange {

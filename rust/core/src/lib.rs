@@ -26,6 +26,7 @@ mod ensemble;
 mod error;
 mod events;
 mod grid;
+mod groups;
 mod labels;
 mod nab;
 mod pate;
@@ -48,6 +49,7 @@ mod time;
 mod top_scores;
 pub mod tsb_ad;
 mod vus;
+mod windows;
 
 pub use comparison::{
     Baseline, Chance, Draws, MAX_DRAWS, RandomGuess, Standing, random_guess, standings,
@@ -58,6 +60,7 @@ pub use events::{
     Alert, AlertReport, AlertRules, DelayStatistic, Events, Incident, Page, iou, score_alerts,
 };
 pub use grid::MAX_THRESHOLDS;
+pub use groups::{Groups, Key};
 pub use labels::{AsLabels, Label, Labels, MAX_SAMPLES};
 pub use nab::{Nab, NabScore, Profile, nab_score};
 pub use pate::{MAX_SPLITS, Pate, pate, pate_f1};
@@ -77,6 +80,7 @@ pub use thresholds::{Best, Search, best_threshold, curve};
 pub use time::{Fold, OuterJoin, SplitMode, TimeAxis, split_train_test};
 pub use top_scores::{precision_at_k, ucr_score};
 pub use vus::{Areas, Buffer, MAX_WINDOW, Variant, range_auc, vus};
+pub use windows::{WindowReduce, Windows};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

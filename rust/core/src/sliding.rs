@@ -1,4 +1,9 @@
-//! The maximum of a sliding window, in O(n) time for any width.
+//! The maximum and the mean of a sliding window, in O(n) time for any width.
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use crate::simd::vectorised;
 
 /// Replaces each value by the highest of the last `width` values, ignoring NaN.
 ///
@@ -23,5 +28,84 @@ pub(crate) fn trailing_max(values: &mut [f64], width: usize) {
                 }
             }
         }
+    }
+}
+
+/// Replaces each value by the mean of the last `width` values, ignoring NaN.
+///
+/// It works by blocks, as [`trailing_max`] does. Nothing is ever subtracted from a sum, so a huge
+/// or infinite value leaves no trace outside the windows that hold it.
+pub(crate) fn trailing_mean(values: &mut [f64], width: usize) {
+    /// More than the terms of any sum, and a power of two, so that scaling by it is exact.
+    const SCALE: f64 = (1_u64 << 32) as f64;
+    let may_overflow = |x: &f64| x.is_finite() & (x.abs() > f64::MAX / SCALE);
+    if !values.iter().fold(false, |any, x| any | may_overflow(x)) {
+        return vectorised!(means_by_block(values, width));
+    }
+    // Scaling down would round the tiniest values, so it serves only where a sum overflows.
+    let mut scaled: Vec<f64> = values.iter().map(|x| x / SCALE).collect();
+    vectorised!(means_by_block(&mut scaled, width));
+    vectorised!(means_by_block(values, width));
+    for (mean, scaled) in values.iter_mut().zip(scaled).filter(|(mean, _)| !mean.is_finite()) {
+        *mean = scaled * SCALE;
+    }
+}
+
+#[simd]
+fn means_by_block<S: Simd>(_: S, values: &mut [f64], width: usize) {
+    // `tails[i]` is the sum of the block before, from after its value `i` on.
+    let mut tails = vec![Sum::EMPTY; if width < values.len() { width } else { 0 }];
+    for block in (0..values.len().div_ceil(width)).rev() {
+        let (before, rest) = values.split_at_mut(block * width);
+        if block == 0 {
+            tails.clear();
+        }
+        let mut tail = Sum::EMPTY;
+        for (slot, &value) in tails.iter_mut().rev().zip(before.iter().rev()) {
+            *slot = tail;
+            tail = tail.plus(Sum::of(value));
+        }
+        let mut head = Sum::EMPTY;
+        for (offset, value) in rest.iter_mut().take(width).enumerate() {
+            head = head.plus(Sum::of(*value));
+            *value = tails.get(offset).map_or(head, |&tail| head.plus(tail)).mean();
+        }
+    }
+}
+
+/// A sum with what rounding took from it.
+///
+/// With plain sums, the mean of equal values would vary in its last bit from window to window,
+/// and a ranking metric would read that as a signal.
+#[derive(Clone, Copy)]
+struct Sum {
+    rounded: f64,
+    error: f64,
+    count: f64,
+}
+
+impl Sum {
+    const EMPTY: Self = Self { rounded: 0.0, error: 0.0, count: 0.0 };
+
+    #[inline(always)]
+    fn of(value: f64) -> Self {
+        if value.is_nan() { Self::EMPTY } else { Self { rounded: value, error: 0.0, count: 1.0 } }
+    }
+
+    /// Knuth's two-sum.
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        let rounded = self.rounded + other.rounded;
+        let added = rounded - self.rounded;
+        let lost = (self.rounded - (rounded - added)) + (other.rounded - added);
+        Self { rounded, error: self.error + (other.error + lost), count: self.count + other.count }
+    }
+
+    /// NaN if there are no terms.
+    #[inline(always)]
+    fn mean(self) -> f64 {
+        let rough = self.rounded / self.count;
+        let remainder = rough.mul_add(-self.count, self.rounded) + self.error;
+        if rough.is_finite() { rough + remainder / self.count } else { rough }
     }
 }

@@ -93,6 +93,19 @@ const TABLE: &[Family] = table!(
     ]
 );
 
+/// The metrics that treat each sample alone.
+const IGNORE_ORDER: &[&str] = &[
+    "roc_auc",
+    "average_precision",
+    "precision_at_k",
+    "best_pointwise_f1",
+    "pointwise_precision",
+    "pointwise_recall",
+    "pointwise_f1",
+    "composite_precision",
+    "n_unscored",
+];
+
 fn both(areas: Areas) -> Vec<f64> {
     vec![areas.roc, areas.pr]
 }
@@ -183,6 +196,19 @@ impl Metric {
     /// Whether detectors can be compared by it on these labels.
     pub fn is_defined_for(self, truth: &Labels) -> bool {
         truth.count() > 0 && (TABLE[self.family].kind != Kind::Area || truth.count() < truth.len())
+    }
+
+    /// Whether shuffling the rows can change its value.
+    ///
+    /// ```
+    /// use tsadscore::Metric;
+    ///
+    /// assert!("vus_pr".parse::<Metric>()?.depends_on_order());
+    /// assert!(!"roc_auc".parse::<Metric>()?.depends_on_order());
+    /// # Ok::<(), tsadscore::Error>(())
+    /// ```
+    pub fn depends_on_order(self) -> bool {
+        !IGNORE_ORDER.contains(&self.name())
     }
 
     /// Whether it needs [`Settings::threshold`].

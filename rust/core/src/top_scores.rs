@@ -17,7 +17,7 @@ use crate::statistics::nth_highest;
 /// ```
 ///
 /// # Errors
-/// Invalid labels, unequal lengths, or `k` outside 1 to the length of the series.
+/// Invalid labels, unequal lengths, or a `k` of 0.
 pub fn precision_at_k<'a>(
     y_true: &'a (impl AsLabels + ?Sized),
     scores: impl Into<Scores<'a>>,
@@ -52,11 +52,11 @@ impl Series<'_> {
     /// See [`precision_at_k`].
     ///
     /// # Errors
-    /// `k` outside 1 to the length of the series.
+    /// A `k` of 0.
     pub fn precision_at_k(&self, k: Option<usize>) -> Result<f64> {
         let len = self.truth.len();
-        check_range("k", k.unwrap_or(1), 1..=len.max(1))?;
         let k = match k {
+            Some(0) => return Err(Error::out_of_range("k", "at least 1", 0)),
             Some(k) => k.min(len - self.n_unscored()),
             None => self.scores.select_flagged(&self.truth).len(),
         };

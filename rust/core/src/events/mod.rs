@@ -7,4 +7,3 @@ mod set;
 pub use alerts::{Alert, AlertReport, AlertRules, Incident, Page, score_alerts};
 pub use metrics::{DelayStatistic, iou};
 pub use set::Events;
-pub(crate) use set::meets;

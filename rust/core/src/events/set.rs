@@ -164,7 +164,7 @@ impl Events {
 
 /// Whether an interval from `start` on, which is no earlier than `kept`, overlaps or touches it.
 #[inline]
-pub(crate) fn meets(kept: [i64; 2], start: i64) -> bool {
+fn meets(kept: [i64; 2], start: i64) -> bool {
     start <= kept[1].saturating_add(1)
 }
 

@@ -4,6 +4,7 @@ mod index;
 mod scan;
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -11,7 +12,7 @@ use std::sync::OnceLock;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use crate::error::{Result, check_range, filled};
+use crate::error::{Error, Result, check_range, filled};
 use crate::simd::{BLOCK, vectorised};
 pub(crate) use index::{Moments, RunIndex};
 pub use scan::Label;
@@ -55,7 +56,8 @@ impl Labels {
     /// Reads labels: 1 or more is anomalous, and 0, NaN or one fractional marker is normal.
     ///
     /// # Errors
-    /// Negative values, two different fractions, or more than [`MAX_SAMPLES`] values.
+    /// Negative values, or more than [`MAX_SAMPLES`] values. Also what looks like scores or
+    /// positions: two different fractions, or two different values above 1 with at most one 0.
     pub fn new<L: Label>(values: &[L]) -> Result<Self> {
         check_range("the length of a series", values.len(), 0..=MAX_SAMPLES)?;
         Ok(Self::from_words(scan::scan(values)?, values.len()))
@@ -106,6 +108,42 @@ impl Labels {
         let mut values = filled(self.len, 0.0)?;
         self.runs().iter().for_each(|run| values[run.clone()].fill(1.0));
         Ok(values)
+    }
+
+    /// The labels of `rows`, which may come in any order and repeat.
+    ///
+    /// ```
+    /// let labels = tsadscore::Labels::new(&[1, 0, 0])?;
+    /// assert_eq!(labels.take(&[2, 0, 0])?.to_vec(), [false, true, true]);
+    /// assert!(labels.take(&[3]).is_err());
+    /// # Ok::<(), tsadscore::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A row that is negative or past the end, or more than [`MAX_SAMPLES`] rows.
+    pub fn take<R: Copy + Display + TryInto<usize>>(&self, rows: &[R]) -> Result<Self> {
+        check_range("the length of a series", rows.len(), 0..=MAX_SAMPLES)?;
+        let mut words = vec![0; rows.len().div_ceil(BLOCK)];
+        for (word, block) in words.iter_mut().zip(rows.chunks(BLOCK)) {
+            for (bit, &row) in block.iter().enumerate() {
+                let Some(sample) = row.try_into().ok().filter(|&sample| sample < self.len) else {
+                    let expected = format!("at least 0 and below {}", self.len);
+                    return Err(Error::out_of_range("each of rows", expected, row));
+                };
+                *word |= u64::from(self.get(sample)) << bit;
+            }
+        }
+        Ok(Self::from_words(words, rows.len()))
+    }
+
+    /// The labels of the samples in `range`.
+    pub(crate) fn slice(&self, range: Range<usize>) -> Self {
+        let (source, shift) = (&self.words[range.start / BLOCK..], range.start % BLOCK);
+        let shifted = |(word, mask): (usize, u64)| {
+            let next = source.get(word + 1).copied().unwrap_or(0);
+            ((u128::from(next) << BLOCK | u128::from(source[word])) >> shift) as u64 & mask
+        };
+        Self::from_words(word_masks(0..range.len()).map(shifted).collect(), range.len())
     }
 
     pub(crate) fn words(&self) -> &[u64] {

@@ -10,10 +10,11 @@ use crate::simd::{BLOCK, pack, vectorised};
 pub trait Label: sealed::Label {}
 
 mod sealed {
-    pub trait Label: Copy + Default {
+    pub trait Label: Copy + Default + PartialEq {
         fn is_anomalous(self) -> bool;
         /// A quick test that passes nearly all real labels, and no bad one.
         fn is_plain(self) -> bool;
+        fn is_above_one(self) -> bool;
         fn to_f64(self) -> f64;
     }
 }
@@ -32,6 +33,10 @@ macro_rules! label_types {
             fn is_plain(self) -> bool {
                 let $x = self;
                 $plain
+            }
+            #[inline(always)]
+            fn is_above_one(self) -> bool {
+                self > <$type>::from(true)
             }
             #[inline(always)]
             fn to_f64(self) -> f64 {
@@ -65,7 +70,29 @@ pub(super) fn scan<L: Label>(values: &[L]) -> Result<Vec<u64>> {
         }
     }
     words.truncate(values.len().div_ceil(BLOCK));
+    if !has_two_zeros(values, &words) {
+        refuse_positions(values)?;
+    }
     Ok(words)
+}
+
+/// Looks only at blocks with a normal sample, so ordinary labels are settled by their first.
+fn has_two_zeros<L: Label>(values: &[L], words: &[u64]) -> bool {
+    let blocks = values.chunks(BLOCK).zip(words).filter(|&(_, &word)| word != u64::MAX);
+    blocks.flat_map(|(block, _)| block).filter(|&&x| x == L::default()).nth(1).is_some()
+}
+
+/// Without zeros, different values above 1 are not kinds of anomaly: they are not labels at all.
+fn refuse_positions<L: Label>(values: &[L]) -> Result<()> {
+    let is_large = |x: &&L| x.is_above_one();
+    // A block is tested without a branch, which keeps labels that are all 1 quick.
+    let has_large = |block: &&[L]| block.iter().fold(false, |any, x| any | x.is_above_one());
+    let mut large = values.chunks(16 * BLOCK).filter(has_large).flatten().filter(is_large);
+    let Some(first) = large.next() else { return Ok(()) };
+    match large.find(|&x| x != first) {
+        Some(second) => Err(Error::PositionsAsLabels(first.to_f64(), second.to_f64())),
+        None => Ok(()),
+    }
 }
 
 /// Appends a word per block, and returns whether all labels were valid.

@@ -4,7 +4,8 @@ mod sequences;
 mod windows;
 
 pub use sequences::{SequenceMatches, SequenceReport, match_sequences, sequence_prf};
-pub use windows::{MAX_POINTS, Windows};
+
+pub use crate::windows::{MAX_POINTS, Windows};
 
 use crate::error::Result;
 use crate::grid::{observed, quantile_grid};

@@ -1,25 +1,9 @@
-//! From a verdict or score per window back to one per sample.
+//! The source's two ways from a verdict or score per window back to one per sample.
 
-use crate::error::{Error, Result, check_range, filled};
+use crate::error::Result;
 use crate::labels::AsLabels;
 use crate::scores::Scores;
-use crate::sliding::trailing_max;
-
-/// The longest series that windows are expanded to.
-pub const MAX_POINTS: usize = 1_000_000_000;
-
-/// Sliding windows over a series: window `i` spans `i * step..i * step + window_size`.
-///
-/// Windows are clipped to the series. Both expansions take O(n) time for any window size.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Windows {
-    /// The length of the series, at most [`MAX_POINTS`].
-    pub n_points: usize,
-    /// Samples per window, at least 1.
-    pub window_size: usize,
-    /// Samples from one window's start to the next, at least 1.
-    pub step: usize,
-}
+use crate::windows::{WindowReduce, Windows};
 
 impl Windows {
     /// Flags each sample that lies in a flagged window.
@@ -38,7 +22,7 @@ impl Windows {
         let mut done = 0;
         let mut fill = |first: usize, last: usize| {
             let start = done.max(first * self.step);
-            done = (last * self.step).saturating_add(self.window_size).min(self.n_points);
+            done = self.end_of(last);
             points[start..done].fill(true);
         };
         for run in flags.runs() {
@@ -66,17 +50,13 @@ impl Windows {
     /// A field out of range, or a window that starts past the series.
     pub fn score_points<'a>(&self, window_scores: impl Into<Scores<'a>>) -> Result<Vec<f64>> {
         let scores = window_scores.into();
-        let Some(last) = scores.len().checked_sub(1) else { return self.allocate(0, 0.0) };
-        let mut points = self.allocate(scores.len(), f64::NAN)?;
-        scores.read(0, &mut points[..=last]);
-        let lowest = points[..=last].iter().fold(f64::NAN, |lowest, &score| score.min(lowest));
-        if self.step > 1 {
-            (1..=last).rev().for_each(|window| points.swap(window, window * self.step));
-        }
-
-        let end = (last * self.step).saturating_add(self.window_size).min(self.n_points);
-        let (covered, beyond) = points.split_at_mut(end);
-        trailing_max(covered, self.window_size);
+        let mut points = self.to_points(scores, WindowReduce::Max)?;
+        let Some(last) = scores.len().checked_sub(1) else {
+            points.fill(0.0);
+            return Ok(points);
+        };
+        let lowest = (0..=last).fold(f64::NAN, |lowest, window| scores.get(window).min(lowest));
+        let (covered, beyond) = points.split_at_mut(self.end_of(last));
         beyond.fill(lowest);
         if self.step > self.window_size {
             for stride in covered.chunks_mut(self.step) {
@@ -84,23 +64,5 @@ impl Windows {
             }
         }
         Ok(points)
-    }
-
-    /// Checks that `n_windows` fit the series, and returns a `value` per sample.
-    fn allocate<T: Clone>(&self, n_windows: usize, value: T) -> Result<Vec<T>> {
-        check_range("n_points", self.n_points, 0..=MAX_POINTS)?;
-        for (name, size) in [("window_size", self.window_size), ("step", self.step)] {
-            if size == 0 {
-                return Err(Error::out_of_range(name, "at least 1", size));
-            }
-        }
-        if let Some(last) = n_windows.checked_sub(1)
-            && last.saturating_mul(self.step) >= self.n_points
-        {
-            let start = last as u128 * self.step as u128;
-            let expected = format!("above {start}, where the last of {n_windows} windows starts");
-            return Err(Error::out_of_range("n_points", expected, self.n_points));
-        }
-        filled(self.n_points, value)
     }
 }

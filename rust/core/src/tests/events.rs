@@ -57,22 +57,57 @@ proptest! {
         on_each_level(|| assert_eq!(listed.as_regular(), (stamps.len() > 2).then_some((-7, step))));
         assert!(listed.matches(&regular));
         assert_eq!(listed.to_events(&flags, period), regular.to_events(&flags, period));
+        assert_eq!(listed.to_events_with(&flags, period, Some(4)), regular.to_events_with(&flags, period, Some(4)));
         assert_eq!(listed.to_labels(&events, period).unwrap().runs(), regular.to_labels(&events, period).unwrap().runs());
     }
 
     #[test]
-    fn rows_convert_by_their_spans((stamps, flags) in rows(), events in events(), period in prop::option::of(1..9_i64)) {
+    fn rows_are_labelled_by_their_spans((stamps, flags) in rows(), events in events(), period in prop::option::of(1..9_i64)) {
         let span = |row: usize| {
             let step = stamps[row..].iter().map(|later| 2 * (later - stamps[row])).find(|&step| step != 0);
             let length = period.map_or(1, |period| step.filter(|&step| step > 0 && 2 * step < 3 * period).unwrap_or(period));
             2 * stamps[row]..2 * stamps[row] + length
         };
-        let flagged: BTreeSet<i64> = (0..flags.len()).filter(|&row| flags[row]).flat_map(span).collect();
-        let met: Vec<bool> = (0..flags.len()).map(|row| ticks(&events).range(span(row)).next().is_some()).collect();
+        let all: BTreeSet<i64> = stamps.iter().map(|stamp| 2 * stamp).collect();
+        let covered: BTreeSet<i64> = (0..flags.len()).flat_map(span).collect();
+        let is_in_gap = |&&[start, end]: &&[i64; 2]| covered.range(start..=end).next().is_none() && all.range(..start).next().is_some();
+        let after_gaps = events.bounds().iter().filter(is_in_gap).filter_map(|&[_, end]| all.range(end..).next().copied());
+        let met = |ticks: BTreeSet<i64>| (0..flags.len()).map(|row| ticks.range(span(row)).next().is_some()).collect::<Vec<_>>();
+        let (plain, filled) = (met(ticks(&events)), met(after_gaps.chain(ticks(&events)).collect()));
         let axis = TimeAxis::new(&stamps, 2).unwrap();
         on_each_level(|| {
-            assert_eq!(ticks(&axis.to_events(&flags, period).unwrap()), flagged);
-            assert_eq!(axis.to_labels(&events, period).unwrap().to_vec(), met);
+            assert_eq!(axis.to_labels_with(&events, period, false).unwrap().to_vec(), plain);
+            assert_eq!(axis.to_labels_with(&events, period, true).unwrap().to_vec(), filled);
+            assert_eq!(axis.to_labels(&events, period), axis.to_labels_with(&events, period, period.is_some()));
+            assert_eq!(axis.n_repeats(), stamps.len() - all.len());
         });
+    }
+
+    #[test]
+    fn a_run_is_one_event((stamps, flags) in rows(), period in 1..9_i64, max_gap in prop::option::of(0..14_i64)) {
+        let tick = |row: usize| 2 * stamps[row];
+        let span = |part: &[usize]| {
+            let latest = *part.iter().max_by_key(|&&row| tick(row)).unwrap();
+            let next = (latest..stamps.len()).map(tick).find(|&next| next != tick(latest));
+            let end = next.filter(|&next| next > tick(latest)).unwrap_or(i64::MAX).min(tick(latest) + period);
+            part.iter().map(|&row| tick(row)).min().unwrap()..end
+        };
+        let flagged: Vec<usize> = (0..flags.len()).filter(|&row| flags[row]).collect();
+        let parts = flagged.chunk_by(|&a, &b| b == a + 1 && max_gap.is_none_or(|gap| (tick(b) - tick(a)).abs() <= gap));
+        let axis = TimeAxis::new(&stamps, 2).unwrap();
+        let events = axis.to_events_with(&flags, Some(period), max_gap).unwrap();
+        assert!(events.len() <= parts.clone().count());
+        assert_eq!(ticks(&events), parts.flat_map(span).collect());
+        assert_eq!(ticks(&axis.to_events_with(&flags, None, max_gap).unwrap()), flagged.iter().map(|&row| tick(row)).collect());
+    }
+
+    #[test]
+    fn labels_survive_the_round_trip((mut stamps, mut flags) in rows(), period in prop::option::of(1..9_i64), max_gap in prop::option::of(0..9_i64)) {
+        stamps.sort_unstable();
+        stamps.dedup();
+        flags.truncate(stamps.len());
+        let axis = TimeAxis::new(&stamps, 1).unwrap();
+        let events = axis.to_events_with(&flags, period, max_gap).unwrap();
+        assert_eq!(axis.to_labels(&events, period).unwrap().to_vec(), flags);
     }
 }

@@ -3,12 +3,14 @@
 mod comparison;
 mod ensemble;
 mod events;
+mod groups;
 mod inputs;
 mod labels;
 mod protocols;
 mod ranking;
 mod telemetry;
 mod vus;
+mod windows;
 
 use fearless_simd::Level;
 use proptest::test_runner::{Config, RngSeed};

@@ -114,6 +114,7 @@ proptest! {
         let share = |&x: &f64| anomalous.iter().filter(|&&y| y == x).count() as f64 / all.iter().filter(|&&y| y == x).count() as f64;
         let expected = all[..k].chunk_by(|a, b| a == b).map(|tied| share(&tied[0]) * tied.len() as f64).sum::<f64>() / k as f64;
         on_each_level(|| assert_close(crate::precision_at_k(&truth, &values, Some(k)).unwrap(), expected));
+        assert_close(crate::precision_at_k(&truth, &values, Some(usize::MAX)).unwrap(), anomalous.len() as f64 / all.len() as f64);
     }
 
     #[test]

@@ -117,6 +117,22 @@ impl<'a> TimeAxis<'a> {
         })
     }
 
+    /// The number of rows minus the number of distinct stamps, in whatever order they come.
+    ///
+    /// ```
+    /// assert_eq!(tsadscore::TimeAxis::new(&[10, 20, 10, 10], 1)?.n_repeats(), 2);
+    /// # Ok::<(), tsadscore::Error>(())
+    /// ```
+    pub fn n_repeats(&self) -> usize {
+        let Rows::Listed { stamps, .. } = self.rows else { return 0 };
+        if self.is_sorted() {
+            return vectorised!(count_ties(stamps));
+        }
+        let mut sorted = stamps.to_vec();
+        sorted.sort_unstable();
+        vectorised!(count_ties(&sorted))
+    }
+
     /// Whether the two axes hold the same instants in the same rows, whatever their units.
     pub fn matches(&self, other: &Self) -> bool {
         self.len == other.len
@@ -144,6 +160,10 @@ impl<'a> TimeAxis<'a> {
     }
 }
 
+pub(super) fn check_period(period: Option<i64>) -> Result<()> {
+    check_range("period", period.unwrap_or(1), 1..=i64::MAX)
+}
+
 pub(super) fn narrow(tick: i128) -> Result<i64> {
     i64::try_from(tick)
         .map_err(|_| Error::Overflow("a time in nanoseconds (the years 1678 to 2262)"))
@@ -156,6 +176,15 @@ fn all_step_by<S: Simd>(_: S, stamps: &[i64], step: i64) -> bool {
         differences |= b.wrapping_sub(*a) ^ step;
     }
     differences == 0
+}
+
+#[simd]
+fn count_ties<S: Simd>(_: S, stamps: &[i64]) -> usize {
+    let mut ties = 0;
+    for (a, b) in stamps.iter().zip(stamps.get(1..).unwrap_or_default()) {
+        ties += usize::from(a == b);
+    }
+    ties
 }
 
 #[simd]
