@@ -1,7 +1,7 @@
 //! NumPy arrays as slices, without a copy.
 
 use numpy::prelude::*;
-use numpy::{PyArray1, PyUntypedArray};
+use numpy::{PyArray1, PyArrayDescr, PyUntypedArray};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyList};
@@ -29,11 +29,8 @@ impl<'a> Slice<'a> {
 
     fn if_plain(array: &'a Array<'_>) -> Option<Self> {
         let dtype = array.dtype();
-        let is_plain = array.ndim() == 1
-            && array.is_c_contiguous()
-            && dtype.is_native_byteorder() != Some(false);
         match (dtype.kind(), dtype.itemsize()) {
-            _ if !is_plain => None,
+            _ if !is_flat(array, &dtype) => None,
             (b'b' | b'u', 1) => elements(array).map(Self::U8),
             (b'i', 1) => elements(array).map(Self::I8),
             (b'i', 4) => elements(array).map(Self::I32),
@@ -43,6 +40,35 @@ impl<'a> Slice<'a> {
             _ => None,
         }
     }
+}
+
+/// Integers or bools of which only equality matters, so each width is read as signed.
+#[derive(Clone, Copy)]
+pub enum Keys<'a> {
+    I8(&'a [i8]),
+    I16(&'a [i16]),
+    I32(&'a [i32]),
+    I64(&'a [i64]),
+}
+
+impl<'a> Keys<'a> {
+    pub fn of(array: &'a Array<'_>) -> PyResult<Self> {
+        let dtype = array.dtype();
+        let keys = match dtype.itemsize() {
+            _ if !is_flat(array, &dtype) || !b"biu".contains(&dtype.kind()) => None,
+            1 => elements(array).map(Self::I8),
+            2 => elements(array).map(Self::I16),
+            4 => elements(array).map(Self::I32),
+            8 => elements(array).map(Self::I64),
+            _ => None,
+        };
+        keys.ok_or_else(|| PyTypeError::new_err("expected a plain array of integers or bools"))
+    }
+}
+
+/// Whether the items lie side by side in one dimension, in native byte order.
+fn is_flat(array: &Array<'_>, dtype: &Bound<'_, PyArrayDescr>) -> bool {
+    array.ndim() == 1 && array.is_c_contiguous() && dtype.is_native_byteorder() != Some(false)
 }
 
 /// The elements of a contiguous array whose items are as large as the number type `T`.

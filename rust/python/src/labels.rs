@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use numpy::PyArray1;
 use numpy::prelude::*;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -11,7 +12,7 @@ use crate::arrays::{self, Array, Slice};
 use crate::{PACKED, detached, run};
 
 #[pyclass(frozen, module = "tsadscore._core")]
-pub struct Labels(tsadscore::Labels);
+pub struct Labels(pub tsadscore::Labels);
 
 #[pymethods]
 impl Labels {
@@ -33,6 +34,15 @@ impl Labels {
 
     fn __len__(&self) -> usize {
         self.0.len()
+    }
+
+    fn take(&self, rows: &Array<'_>) -> PyResult<Self> {
+        let (py, rows) = (rows.py(), arrays::integers(rows)?);
+        run(py, rows.len(), || self.0.take(rows)).map(Self)
+    }
+
+    fn to_array<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
+        detached(py, self.0.len() / PACKED, || self.0.to_vec()).into_pyarray(py)
     }
 }
 
@@ -68,6 +78,13 @@ fn explain(error: &Error, name: &str) -> String {
             "{name} must hold labels, but holds the fractions {first:?} and {second:?}. If these \
              are scores, the arguments may be swapped; to use them as labels, pass \
              {name} >= threshold."
+        ),
+        Error::PositionsAsLabels(first, second) => format!(
+            "{name} must hold one label per sample, but holds {first} and {second} and at most \
+             one 0, so it looks like positions or scores. If these are the positions of \
+             anomalies, pass Events.from_any([(p, p) for p in {name}]), or to_labels of those \
+             events and the length of the series. If they are kinds of anomaly, pass \
+             {name} > 0; if they are scores, pass {name} >= threshold."
         ),
         other => format!("{name}: {other}"),
     }

@@ -41,6 +41,10 @@ impl Plan {
         self.names_where(|metric| !metric.is_count())
     }
 
+    fn depends_on_order(&self) -> bool {
+        self.metrics.iter().any(|metric| metric.depends_on_order())
+    }
+
     fn undefined_for(&self, truth: &Labels) -> Vec<&'static str> {
         self.names_where(|metric| !metric.is_defined_for(truth))
     }

@@ -31,7 +31,7 @@ impl<'py> FromPyObject<'_, 'py> for Axis<'py> {
 }
 
 impl Axis<'_> {
-    fn view(&self) -> PyResult<TimeAxis<'_>> {
+    pub fn view(&self) -> PyResult<TimeAxis<'_>> {
         let axis = match *self {
             Self::Listed(ref stamps, unit) => TimeAxis::new(arrays::integers(stamps)?, unit),
             Self::Regular(first, step, len) => TimeAxis::regular(first, step, len),
@@ -78,9 +78,10 @@ pub fn to_events(
     labels: &Labels,
     axis: Axis<'_>,
     period: Option<i64>,
+    max_gap: Option<i64>,
 ) -> PyResult<(Events, bool)> {
     let axis = axis.view()?;
-    let events = run(py, axis.len() / PACKED, || axis.to_events(&**labels, period))?;
+    let events = run(py, axis.len() / PACKED, || axis.to_events_with(&**labels, period, max_gap))?;
     let is_split = events.len() > labels.runs().len();
     Ok((Events(events), is_split))
 }
@@ -91,9 +92,11 @@ pub fn to_labels<'py>(
     events: &Events,
     axis: Axis<'py>,
     period: Option<i64>,
+    fills_gaps: bool,
 ) -> PyResult<Floats<'py>> {
     let axis = axis.view()?;
-    Ok(run(py, axis.len(), || axis.to_labels(&events.0, period)?.to_floats())?.into_pyarray(py))
+    let label = || axis.to_labels_with(&events.0, period, fills_gaps)?.to_floats();
+    Ok(run(py, axis.len(), label)?.into_pyarray(py))
 }
 
 #[pyfunction]
