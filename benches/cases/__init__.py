@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from ..case import Case, LongRun
-from . import benchmarks, events, field, leaderboard, protocols, ranking, startup, telemetry
+from . import benchmarks, events, field, groups, leaderboard, protocols, ranking, startup, telemetry
 
 CASES = [
     *ranking.CASES,
+    *groups.CASES,
     *protocols.CASES,
     *telemetry.CASES,
     *events.CASES,

@@ -28,6 +28,10 @@ def _on_events(function: Callable[..., Any]) -> Call:
     return lambda x: function(*x.events)
 
 
+def _from_windows(reduce: str) -> Call:
+    return lambda x: ts.from_windows(x.scores, x.n + 99, window_size=100, reduce=reduce)
+
+
 _RANKING = (ts.roc_auc, ts.average_precision, ts.precision_at_k, ts.point_adjusted_area)
 _AREAS = (ts.vus, ts.range_auc, ts.pate, ts.nab_score, ts.curve, ts.evaluate)
 _OVERLAPS = (ts.precision, ts.recall, ts.f1_score, ts.iou, ts.detection_delays, ts.detection_delay)
@@ -53,6 +57,7 @@ ON_SCORES: dict[str, Call] = {
     "windows_to_point_scores": lambda x: telemetry.windows_to_point_scores(
         x.scores, x.n + 99, window_size=100, step=1
     ),
+    **{f"from_windows {reduce}": _from_windows(reduce) for reduce in ("mean", "max", "last")},
     "leaderboard": lambda x: ts.leaderboard(
         {0: x.labels}, {0: {0: x.scores}}, metrics="roc_auc", baseline=False, threads=1
     ),

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use inputs::Input;
-use tsadscore::{Labels, PointAdjusted, Pointwise, Search};
+use tsadscore::{Groups, Labels, PointAdjusted, Pointwise, Search, TimeAxis, WindowReduce};
 
 fn time<T>(
     criterion: &mut Criterion,
@@ -49,6 +49,7 @@ fn kernels(c: &mut Criterion) {
     time(c, "curve", &[2], |x| x.series().curve(&Pointwise));
     time(c, "flag_points", &[2], |x| x.windows().flag_points(&x.flags));
     time(c, "score_points", &[2], |x| x.windows().score_points(&x.scores));
+    time(c, "window_means", &[2], |x| x.windows().to_points(&x.scores, WindowReduce::Mean));
 
     let ranges = |step: i64| (0..1000).map(|i| (i * step, i * step + 20)).collect::<Vec<_>>();
     let (truth, predicted) = (ranges(100), ranges(93));
@@ -57,12 +58,50 @@ fn kernels(c: &mut Criterion) {
     });
 }
 
+/// Numbering the keys of a long table, and splitting its labels and scores by them.
+fn groups(criterion: &mut Criterion) {
+    const LEN: usize = 2_000_000;
+    let input = std::cell::LazyCell::new(|| Input::new(LEN, 2, 0));
+    let mut group = criterion.benchmark_group("groups");
+    group.throughput(Throughput::Elements(LEN as u64));
+    for n_groups in [100, 20_000] {
+        let drawn = |row| fastrand::Rng::with_seed(row as u64).usize(..n_groups);
+        let layouts: [(&str, &dyn Fn(usize) -> usize); 4] = [
+            ("blocks", &|row| row / (LEN / n_groups)),
+            ("interleaved", &|row| row % n_groups),
+            ("shuffled", &drawn),
+            ("hashed", &|row| fastrand::Rng::with_seed((row % n_groups) as u64).usize(..)),
+        ];
+        for (layout, key) in layouts {
+            let keys = std::cell::LazyCell::new(|| (0..LEN).map(key).collect::<Vec<_>>());
+            group.bench_function(BenchmarkId::new(n_groups.to_string(), layout), |bencher| {
+                let (keys, input) = (&*keys, &*input);
+                bencher.iter(|| {
+                    let groups = Groups::new(black_box(keys)).unwrap();
+                    (groups.split_labels(&input.truth), groups.gather(&input.scores))
+                });
+            });
+        }
+    }
+}
+
+/// The conversions on an axis that misses every tenth sample.
+fn stamps(c: &mut Criterion) {
+    let flags = Input::new(1_000_000, 2, 0).flags;
+    let stamps: Vec<i64> = (0..flags.len() as i64).map(|row| 60 * (row + row / 9)).collect();
+    let axis = TimeAxis::new(&stamps, 1).unwrap();
+    let events = axis.to_events(&flags, Some(60)).unwrap();
+    c.bench_function("stamps/to_events", |b| b.iter(|| axis.to_events(&flags, Some(60))));
+    c.bench_function("stamps/to_labels", |b| b.iter(|| axis.to_labels(&events, Some(60))));
+    c.bench_function("stamps/n_repeats", |b| b.iter(|| black_box(axis).n_repeats()));
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default()
         .sample_size(20)
         .warm_up_time(Duration::from_millis(200))
         .measurement_time(Duration::from_millis(600));
-    targets = kernels
+    targets = kernels, groups, stamps
 }
 criterion_main!(benches);

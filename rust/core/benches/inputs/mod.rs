@@ -1,8 +1,7 @@
 //! Seeded inputs for the benchmarks.
 
 use fastrand::Rng;
-use tsadscore::telemetry::Windows;
-use tsadscore::{Events, Series, TimeAxis};
+use tsadscore::{Events, Series, TimeAxis, Windows};
 
 const EVENTS: usize = 12;
 
