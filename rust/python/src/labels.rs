@@ -20,7 +20,12 @@ impl Labels {
     #[new]
     fn new(values: &Array<'_>, name: &str) -> PyResult<Self> {
         let slice = Slice::of(values)?;
+        let is_bool = values.dtype().kind() == b'b';
         let scan = || match slice {
+            // NumPy's true may be any byte but 0, and such bytes are no sign of positions.
+            Slice::U8(bytes) if is_bool => tsadscore::Labels::new(bytes).or_else(|_| {
+                tsadscore::Labels::new(&bytes.iter().map(|&byte| byte != 0).collect::<Vec<_>>())
+            }),
             Slice::U8(values) => tsadscore::Labels::new(values),
             Slice::I8(values) => tsadscore::Labels::new(values),
             Slice::I32(values) => tsadscore::Labels::new(values),

@@ -6,6 +6,7 @@ mod benchmarks;
 mod comparison;
 mod ensemble;
 mod events;
+mod groups;
 mod labels;
 mod protocols;
 mod ranking;
@@ -13,6 +14,7 @@ mod reports;
 mod table;
 mod telemetry;
 mod time;
+mod windows;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::marker::Ungil;
@@ -38,6 +40,8 @@ mod _core {
     #[pymodule_export]
     use crate::events::{Events, delay_statistic, label_iou};
     #[pymodule_export]
+    use crate::groups::{Groups, n_repeats};
+    #[pymodule_export]
     use crate::labels::Labels;
     #[pymodule_export]
     use crate::protocols::{best_threshold, curve, f_beta, score};
@@ -58,6 +62,8 @@ mod _core {
         as_regular, folds, infer_period, label_delays, outer_join, same_axis, time_order,
         to_events, to_labels,
     };
+    #[pymodule_export]
+    use crate::windows::from_windows;
 
     #[pymodule_export]
     const MAX_SAMPLES: usize = tsadscore::MAX_SAMPLES;
