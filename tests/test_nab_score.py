@@ -109,10 +109,11 @@ def test_a_corpus_gets_one_result(collect):
     assert ts.nab_score(*map(collect, zip(*corpus, strict=True))) == close(nab_best(corpus))
 
 
-def test_one_truth_serves_a_corpus_of_scores():
+def test_one_truth_gives_each_detector_its_own_score():
     truth, scores = TWO_WINDOWS
-    expected = nab_best([(truth, scores), (truth, scores[::-1])])
-    assert ts.nab_score(truth, [scores, scores[::-1]]) == close(expected)
+    results = ts.nab_score(truth, [scores, scores[::-1]])
+    assert results[0] == close(nab_best([(truth, scores)]))
+    assert results[1] == close(nab_best([(truth, scores[::-1])]))
 
 
 @cases(

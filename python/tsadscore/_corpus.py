@@ -10,11 +10,11 @@ import numpy as np
 
 from . import _core
 from ._inputs.batch import Input, Series, each, map_series
-from ._inputs.by import read_by
+from ._inputs.by import names_of, read_by
 from ._inputs.columns import as_labels, as_scores
 from ._inputs.options import as_count, as_float, as_items
 from ._inputs.pairing import check_keys
-from ._inputs.series import GroupNames, read_series
+from ._inputs.series import read_series
 from ._inputs.signatures import By
 from .results import NabScore
 
@@ -69,7 +69,7 @@ def _detectors(y_true: Any, scores: Any, by: Any) -> dict[Any, Any] | None:
     if type(scores) is np.ndarray:
         return None
     groups = None if by is None else read_by(by, {"y_true": y_true, "scores": scores})
-    names = groups if isinstance(groups, GroupNames) else None
+    names = names_of(groups)
     if isinstance(read_series(_by_position(y_true), "y_true", names), dict):
         return None
     detectors = read_series(_by_position(scores), "scores", names)

@@ -10,7 +10,7 @@ import numpy as np
 from . import _core
 from ._events import Events, as_events, events_by, joint_clock
 from ._inputs.batch import Input, each, map_series, on_flags, read_input, walk
-from ._inputs.by import read_by
+from ._inputs.by import names_of, read_by
 from ._inputs.columns import as_labels
 from ._inputs.logs import is_event_table
 from ._inputs.series import Column, GroupNames
@@ -51,7 +51,7 @@ def _compare_any(
     ordered: bool,
 ) -> _Result:
     groups = None if by is None else read_by(by, {"y_true": y_true, "y_pred": y_pred})
-    names = groups if isinstance(groups, GroupNames) else None
+    names = names_of(groups)
 
     def read(argument: Input) -> Any:
         return _Listed(argument[1]) if _holds_events(argument[1]) else read_input(argument, names)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -12,9 +13,10 @@ from ._events import Events, as_events, events_by
 from ._inputs.backends import FrameLibrary, frame_backend
 from ._inputs.batch import each
 from ._inputs.by import group_column, read_by
+from ._inputs.logs import is_event_table
 from ._inputs.pairing import line_up
 from ._inputs.rows import index_numbers, read_rows, ticks_axis
-from ._inputs.series import Column, GroupNames, RowKeys
+from ._inputs.series import NO_KEYS, Column, GroupNames, RowKeys, names_in
 from ._inputs.signatures import By
 from ._inputs.time.axis import Axis, kernel_axis
 from ._inputs.time.clocks import DAY, INTEGERS, POSITIONS, midnight_error
@@ -51,7 +53,7 @@ def to_labels(
         The library of the result. By default it is in the same kind of container as ``time``.
     by
         A column of both tables, such as ``"host"``. An event then labels only rows with its key.
-        ``events`` may also be a dict by group.
+        ``events`` may also be a dict by group. The result keeps that column.
 
     Examples
     --------
@@ -62,17 +64,34 @@ def to_labels(
     rule = _Rule(as_periods, period)
     if by is not None:
         groups = read_by(by, {"time": time})
-        rows = read_rows(time, "time", groups if isinstance(groups, GroupNames) else None)
-        return like(rows.source, rows.keys.axis, _label_groups(events, rows, groups, rule), library)
+        names = groups if isinstance(groups, GroupNames) else None
+        rows = read_rows(time, "time", names)
+        labels = _label_groups(events, rows, groups, rule)
+        return like(rows.source, rows.keys.axis, labels, library, names.names if names else ())
 
     rows = read_rows(time, "time")
     keys, length = _with_ticks(rows, rows.keys, rows.values), len(rows.values)
     if not holds_several(events):
+        if keys is not NO_KEYS:
+            _refuse_unused_key(events, time, keys)
         return like(rows.source, keys.axis, rule.label(events, keys, length), library)
     if not events:
         raise ValueError("events is an empty dict, so there is no column to make")
     columns = each(events, lambda part: rule.label(part, keys, length))
     return like(rows.source, keys.axis, columns, library)
+
+
+def _refuse_unused_key(events: Any, time: Any, keys: RowKeys) -> None:
+    """Without ``by``, each host's incidents would label the rows of all hosts."""
+    if not is_event_table(events):
+        return
+    own = list(events) if isinstance(events, Mapping) else names_in(events, "events")
+    shared = [name for name in names_in(time, "time") if name in own]
+    if shared and (keys.are_nested() or (keys.axis and keys.axis.is_stacked())):
+        raise ValueError(
+            f"time seems to hold several series, and events has its column {shared[0]!r} too. Pass "
+            f"by={shared[0]!r}, or drop that column from events if each applies to all series."
+        )
 
 
 def _with_ticks(rows: Column, keys: RowKeys, values: Array | range) -> RowKeys:

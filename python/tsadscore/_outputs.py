@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
@@ -16,14 +17,29 @@ if TYPE_CHECKING:
 
 
 def like(
-    source: Any, axis: Axis | None, values: Array | dict[Any, Array], backend: Backend | None = None
+    source: Any,
+    axis: Axis | None,
+    values: Array | dict[Any, Array],
+    backend: Backend | None = None,
+    keys: Sequence[Any] = (),
 ) -> Any:
-    """A value per row of ``source``, in its kind of container or in a frame of ``backend``."""
+    """A value per row of ``source``, in its kind of container or in a frame of ``backend``.
+
+    Those of ``keys`` that are columns of ``source`` are kept beside the values.
+    """
     own = backend_of(source)
     backend = backend or own
     if backend is PLAIN:
         return values
-    columns = values if isinstance(values, dict) else {"anomaly": values}
+    columns: dict[Any, Any] = values if isinstance(values, dict) else {"anomaly": values}
+    if keys and own.is_frame(source):
+        held = own.columns(source, "time")
+        kept = {
+            key: held[key] if backend is own else own.to_list(held[key])
+            for key in keys
+            if key in held
+        }
+        columns = kept | columns
     index = own.result_index(source) if backend is own else None
     if axis is None or (index is not None and axis.column is None):
         if backend is own and not isinstance(values, dict) and not own.is_frame(source):

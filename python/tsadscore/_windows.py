@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from . import _core
-from ._inputs.batch import read_alone
+from ._inputs.batch import read_one
 from ._inputs.columns import as_scores
 from ._inputs.options import as_count
 
@@ -42,7 +42,12 @@ def from_windows(
     >>> from_windows([1, 3], 4, window_size=2, reduce="last")
     array([nan,  1.,  3., nan])
     """
-    values = read_alone(scores, "scores", as_scores)
+    _, (values,), axis = read_one([("scores", scores, as_scores)])
+    if axis and axis.order() is not None:
+        raise ValueError(
+            "scores is not in time order, so the result could follow either order. Sort it and "
+            "the labels by time first."
+        )
     return _core.from_windows(values, *window_layout(n_points, window_size, step), reduce)
 
 

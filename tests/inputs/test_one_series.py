@@ -41,10 +41,15 @@ def comparable(result, is_timed=False):
 def test_any_container(held):
     clean = wave(12)
     series = present(clean, held, held)
-    check_each(
-        ONE_SERIES,
-        lambda call: assert_same(comparable(call(series), held.is_timed), comparable(call(clean))),
-    )
+
+    def check(call):
+        if call.function is ts.from_windows and held.is_timed:
+            # Its bare result would be paired by position with labels that are shuffled too.
+            assert_refused(lambda: call(series), "time order")
+        else:
+            assert_same(comparable(call(series), held.is_timed), comparable(call(clean)))
+
+    check_each(ONE_SERIES, check)
 
 
 @settings(max_examples=30)

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from .._core import Labels, is_ready, n_repeats
+from .._core import Labels, is_ready
 from .backends import backend_of
-from .by import group_column, read_by
+from .by import group_column, names_of, read_by
 from .columns import as_labels, as_scores
 from .groups import Grouping
 from .pairing import check_keys, check_lengths, line_up
@@ -20,9 +20,6 @@ from .time.axis import Axis
 _Key = TypeVar("_Key")
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-
-# Two series that are stacked repeat half of their stamps. A clock change repeats far fewer.
-_MOST_REPEATS = 0.4
 
 
 Input: TypeAlias = tuple[str, Any, Callable[[Any, str], Any]]
@@ -88,7 +85,7 @@ def map_series(
     if by is None and (bare := _read_bare(inputs)):
         return compute(Series(None, bare, None))
     groups = None if by is None else read_by(by, {name: values for name, values, _ in inputs})
-    names = groups if isinstance(groups, GroupNames) else None
+    names = names_of(groups)
 
     def visit(key: Any, columns: list[Column]) -> Any:
         partial = [x for x, one in zip(columns, inputs, strict=True) if one[2] is as_scores]
@@ -103,6 +100,8 @@ def map_series(
 
 def read_one(inputs: Sequence[Input], ordered: bool = True) -> Series:
     """For functions that take one series in each argument."""
+    if bare := _read_bare(inputs):
+        return Series(None, bare, None)
     single = [(name, read_column(values, name), check) for name, values, check in inputs]
     return map_series(lambda series: series, single, None, ordered)
 
@@ -232,8 +231,8 @@ def _in_time_order(key: Any, values: Sequence[Any], axis: Axis | None, ordered: 
     if axis is None:
         return Series(key, values, None)
     in_order = [axis.sort(column) for column in values]
-    if ordered and (repeats := n_repeats(axis.rows)) > _MOST_REPEATS * len(axis.stamps):
-        raise _stacked(f"repeat a timestamp {repeats} times in {len(axis.stamps)}", "by=")
+    if ordered and axis.is_stacked():
+        raise _stacked("repeat over 40% of their timestamps", "by=")
     return Series(key, in_order, axis)
 
 

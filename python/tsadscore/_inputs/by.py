@@ -36,6 +36,14 @@ def read_by(by: Any, arguments: Mapping[str, Any]) -> GroupNames | Column:
     )
 
 
+def names_of(by: GroupNames | Column | None) -> GroupNames | None:
+    """The columns of a frame that hold its keys, and so are no series of their own."""
+    if not isinstance(by, Column):
+        return by
+    name = getattr(by.source, "name", None)
+    return None if name is None else GroupNames([name], as_tuples=False)
+
+
 def group_column(by: GroupNames | Column, columns: Sequence[Column]) -> Column:
     """The column whose values are the `Grouping` of these inputs."""
     if isinstance(by, Column):
@@ -68,4 +76,6 @@ def _from_columns(given: Sequence[Any], *, as_tuples: bool) -> Column:
         check_length(column, name)
         columns.append(Column(column, name, read_keys(column, name)[0], column))
     values, keys = line_up(columns)
-    return Column(Grouping(values, "by", as_tuples=as_tuples), "by", keys, given[0])
+    return Column(
+        Grouping(values, "by", as_tuples=as_tuples), "by", keys, None if as_tuples else given[0]
+    )

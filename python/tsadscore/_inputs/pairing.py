@@ -15,7 +15,7 @@ import numpy as np
 from .. import _core
 from .backends import PLAIN, RowIndex, backend_of
 from .groups import Grouping
-from .series import NO_KEYS, Column, RowKeys
+from .series import Column, RowKeys
 from .time.axis import Axis, show_tick
 
 if TYPE_CHECKING:
@@ -48,7 +48,8 @@ def line_up(
         lined.append(column.values if rows is None else _take(column.values, rows))
         if axis is None and column.keys.axis:
             axis = column.keys.axis if rows is None else column.keys.axis.take(rows)
-    return lined, RowKeys(axis, lead.keys.index) if keyed else NO_KEYS
+    indexes = [column.keys.index for column in ([lead] if keyed else columns)]
+    return lined, RowKeys(axis, next(filter(None, indexes), None))
 
 
 def check_keys(
@@ -78,9 +79,13 @@ def _match(own: RowKeys, theirs: RowKeys, subject: str, may_be_partial: bool) ->
     if not (own.axis or own.index) or not (theirs.axis or theirs.index):
         return None
     if own.axis and theirs.axis and not (own.are_nested() or theirs.are_nested()):
-        return _match_stamps(
-            own.axis, theirs.axis, subject, may_be_partial and theirs.grouping is None
-        )
+        is_partial = may_be_partial and theirs.grouping is None
+        rows = _match_stamps(own.axis, theirs.axis, subject, is_partial)
+        # Rows that share a stamp may be in another order, which only an index beside it shows.
+        if rows is not None or not (own.axis.column and theirs.axis.column):
+            return rows
+        if not (own.index and theirs.index) or not _core.n_repeats(own.axis.rows):
+            return None
     if own.index and theirs.index:
         return _match_indexes(own.index, theirs.index, subject)
     index = own.index or theirs.index
@@ -136,6 +141,14 @@ def _match_groups(
     """Two long tables that each say which group a row is in, matched group by group."""
     if own_groups.equals(their_groups) and _are_identical(own, theirs, subject):
         return None
+    is_timed = own.axis and theirs.axis
+    if (
+        own.index
+        and theirs.index
+        and own.index.is_default() != theirs.index.is_default()
+        and not is_timed
+    ):
+        _match_indexes(own.index, theirs.index, subject)  # refuses rows that may have been sorted
     own_rows, their_rows = own_groups.rows(), their_groups.rows()
     check_keys(own_rows, "the first", their_rows, f"the second of {subject}")
     rows = np.empty(len(own_groups), np.int64)
@@ -171,8 +184,8 @@ def check_lengths(first: Any, second: Any, subject: str) -> None:
     if len(first) != len(second):
         raise ValueError(
             f"{subject} must match as two series of one length, but have shapes ({len(first)},) "
-            f"and ({len(second)},). Nothing is broadcast or truncated. If one holds a score per "
-            "window, from_windows gives a score per sample."
+            f"and ({len(second)},). Nothing is broadcast or truncated. If rows were dropped, "
+            ".reindex(...) puts them back. If one holds a score per window, use from_windows."
         )
 
 

@@ -24,8 +24,13 @@ class Xarray(Pandas):
         return self.index(values) is None
 
     def index(self, values: Any) -> RowIndex | None:
-        index = values.indexes.get(values.dims[0]) if values.ndim else None
-        return None if index is None else PandasIndex(index)
+        rows = values.dims[:1]
+        if rows and rows[0] in values.indexes:
+            return PandasIndex(values.indexes[rows[0]])
+        times = [
+            x for x in values.coords.values() if rows and x.dims == rows and x.dtype.kind == "M"
+        ]
+        return PandasIndex(times[0].to_index()) if len(times) == 1 else None
 
     def to_numpy(self, column: Any) -> Array:
         return np.asarray(column)

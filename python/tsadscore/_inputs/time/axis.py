@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from ..columns import Array
     from .clocks import Clock
 
+# Two series that are stacked repeat half of their stamps. A clock change repeats far fewer.
+_MOST_REPEATS = 0.4
+
 
 class Axis:
     """A stamp per row, in the caller's unit and order.
@@ -83,6 +86,10 @@ class Axis:
         restored = np.empty_like(values)
         restored[order] = values
         return restored
+
+    def is_stacked(self) -> bool:
+        """Whether so many stamps repeat that the rows must be those of several series."""
+        return _core.n_repeats(self.rows) > _MOST_REPEATS * len(self.stamps)
 
     def matches(self, other: Axis, subject: str) -> bool:
         """Whether both hold the same instants in the same rows. Their zones must be comparable."""
