@@ -43,7 +43,7 @@ def test_any_container(held):
     series = present(clean, held, held)
 
     def check(call):
-        if call.function is ts.from_windows and held.is_timed:
+        if call.function is ts.from_windows and held.rows is SHUFFLED:
             # Its bare result would be paired by position with labels that are shuffled too.
             assert_refused(lambda: call(series), "time order")
         else:
