@@ -66,14 +66,11 @@ class Grouping:
 
 def _numbered(column: Any, name: str) -> Groups:
     try:
-        codes = backend_of(column).key_codes(column)
+        return backend_of(column).groups(column)
     except MemoryError:
         raise
     except Exception as error:  # each library has its own kinds
         raise TypeError(f"{name} must hold keys such as text or integers: {error}") from error
-    if codes.ndim != 1:
-        raise ValueError(f"{name} must hold one key per row, but has shape {codes.shape}")
-    return Groups(np.require(codes, codes.dtype.newbyteorder("="), ["C", "A"]))
 
 
 def _refuse_missing(keys: list[Any], rows: Array, name: str) -> None:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
+from ..._core import Groups
+
 if TYPE_CHECKING:
     from ..columns import Array
 
@@ -115,6 +117,11 @@ class Backend:
         if isinstance(item, float | np.floating | np.datetime64 | np.timedelta64):
             return bool(item != item)
         return item is None or (isinstance(item, np.ndarray) and item is np.ma.masked)
+
+    def groups(self, column: Any) -> Groups:
+        """The rows of a column of keys, numbered by key."""
+        codes = self.key_codes(column)
+        return Groups(np.require(codes, codes.dtype.newbyteorder("="), ["C", "A"]))
 
     def key_codes(self, column: Any) -> Array:
         """An integer per row, equal where the keys are. Missing keys have codes too."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from ..._core import Groups
 from ..time.zones import zone_named
 from .plain import LibraryBackend, Times
 
@@ -53,6 +54,15 @@ class Polars(LibraryBackend):
         if not isinstance(dtype, pl.Date | pl.Datetime):
             return None
         return Times(column.to_numpy(), zone_named(getattr(dtype, "time_zone", None)))
+
+    def groups(self, column: Any) -> Groups:
+        if column.dtype == pl.String:
+            # Hashing text, and checking that no two keys collided, beats encoding it by half.
+            groups = Groups(column.hash().to_numpy())
+            keys = column.gather(groups.first_rows())
+            if keys.gather(groups.numbers()).eq_missing(column).all():
+                return groups
+        return super().groups(column)
 
     def key_codes(self, column: Any) -> Array:
         if column.dtype == pl.Object:
