@@ -21,66 +21,56 @@
 //!
 //! To compute several metrics of one detector, prepare a [`Series`] once and call its methods.
 
-mod comparison;
-mod ensemble;
+// Each layer uses only those above it.
 mod error;
-mod events;
-mod grid;
-mod groups;
-mod labels;
-mod nab;
-mod pate;
-mod period;
-mod protocols;
-mod ranking;
-mod roc;
-mod scores;
-mod series;
 mod simd;
-mod sliding;
-mod statistics;
-mod sweep;
-mod table;
-pub mod telemetry;
+
+mod data;
+
+mod kernels;
+
+mod metrics;
+
+mod compat;
+
+mod plan;
+
+mod compare;
+
 #[cfg(test)]
 mod tests;
-mod thresholds;
-mod time;
-mod top_scores;
-pub mod tsb_ad;
-mod vus;
-mod windows;
 
-pub use comparison::{
+pub use compare::{
     Baseline, Chance, Draws, MAX_DRAWS, RandomGuess, Standing, random_guess, standings,
 };
-pub use ensemble::{Normalize, Reduce, Rule, combine_scores, combine_verdicts};
+pub use compat::{telemetry, tsb_ad};
+pub use data::groups::{Groups, Key};
+pub use data::intervals::Events;
+pub use data::labels::{AsLabels, Label, Labels, MAX_SAMPLES};
+pub use data::scores::Scores;
+pub use data::time::{Fold, OuterJoin, SplitMode, TimeAxis, split_train_test};
 pub use error::{Error, Result};
-pub use events::{
-    Alert, AlertReport, AlertRules, DelayStatistic, Events, Incident, Page, iou, score_alerts,
-};
-pub use grid::MAX_THRESHOLDS;
-pub use groups::{Groups, Key};
-pub use labels::{AsLabels, Label, Labels, MAX_SAMPLES};
-pub use nab::{Nab, NabScore, Profile, nab_score};
-pub use pate::{MAX_SPLITS, Pate, pate, pate_f1};
-pub use period::estimate_window;
-pub use protocols::{
+pub use kernels::grid::MAX_THRESHOLDS;
+pub use kernels::series::Series;
+pub use kernels::windows::{WindowReduce, Windows};
+pub use metrics::alerts::{Alert, AlertReport, AlertRules, Incident, Page, score_alerts};
+pub use metrics::ensemble::{Normalize, Reduce, Rule, combine_scores, combine_verdicts};
+pub use metrics::events::{DelayStatistic, iou};
+pub use metrics::nab::{Nab, NabScore, Profile, nab_score};
+pub use metrics::pate::{MAX_SPLITS, Pate, pate, pate_f1};
+pub use metrics::period::estimate_window;
+pub use metrics::protocols::{
     Affiliation, AffiliationReport, BalancedPointAdjusted, Bias, Cardinality, Composite,
     CompositeReport, Curve, Etapr, EventReport, EventWise, PointAdjusted, PointReport, Pointwise,
     Protocol, RangeBased, Rates, Report, SegmentWise, affiliation, balanced_point_adjusted,
     composite, etapr, event_wise, f_beta, point_adjusted, point_adjusted_area, pointwise,
     range_based, segment_wise,
 };
-pub use roc::{OperatingPoint, average_precision, false_alarm_rate_at_recall, roc_auc};
-pub use scores::Scores;
-pub use series::Series;
-pub use table::{Metric, Settings, evaluate};
-pub use thresholds::{Best, Search, best_threshold, curve};
-pub use time::{Fold, OuterJoin, SplitMode, TimeAxis, split_train_test};
-pub use top_scores::{precision_at_k, ucr_score};
-pub use vus::{Areas, Buffer, MAX_WINDOW, Variant, range_auc, vus};
-pub use windows::{WindowReduce, Windows};
+pub use metrics::roc::{OperatingPoint, average_precision, false_alarm_rate_at_recall, roc_auc};
+pub use metrics::search::{Best, Search, best_threshold, curve};
+pub use metrics::top_scores::{precision_at_k, ucr_score};
+pub use metrics::vus::{Areas, Buffer, MAX_WINDOW, Variant, range_auc, vus};
+pub use plan::{Metric, Settings, evaluate};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

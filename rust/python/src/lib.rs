@@ -1,20 +1,12 @@
 //! `tsadscore._core`: arrays to slices, GIL release, results to dicts, errors to exceptions.
 
-mod alerts;
-mod arrays;
-mod benchmarks;
-mod comparison;
-mod ensemble;
-mod events;
-mod groups;
-mod labels;
-mod protocols;
-mod ranking;
+mod compare;
+mod compat;
+mod data;
+mod kernels;
+mod metrics;
+mod plan;
 mod reports;
-mod table;
-mod telemetry;
-mod time;
-mod windows;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::marker::Ungil;
@@ -28,42 +20,49 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::alerts::score_alerts;
+    use crate::compare::{chance, evaluate_baseline, random_guess, standings};
     #[pymodule_export]
-    use crate::arrays::{is_ready, list_as_floats};
-    #[pymodule_export]
-    use crate::benchmarks::{nab_score, pate, pate_f1, tsb_ad_metrics, ucr_score};
-    #[pymodule_export]
-    use crate::comparison::{chance, evaluate_baseline, random_guess, standings};
-    #[pymodule_export]
-    use crate::ensemble::{combine_scores, combine_verdicts};
-    #[pymodule_export]
-    use crate::events::{Events, delay_statistic, label_iou};
-    #[pymodule_export]
-    use crate::groups::{Groups, n_repeats};
-    #[pymodule_export]
-    use crate::labels::Labels;
-    #[pymodule_export]
-    use crate::protocols::{best_threshold, curve, f_beta, score};
-    #[pymodule_export]
-    use crate::ranking::{
-        average_precision, buffered_areas, estimate_window, point_adjusted_area, precision_at_k,
-        roc_auc,
-    };
-    #[pymodule_export]
-    use crate::table::{Plan, metric_names};
-    #[pymodule_export]
-    use crate::telemetry::{
+    use crate::compat::telemetry::{
         best_point_adjusted_f1, false_alarm_rate_at_recall, match_sequences, point_adjust, pr_auc,
         sequence_prf, windows_to_point_scores, windows_to_points,
     };
     #[pymodule_export]
-    use crate::time::{
+    use crate::compat::tsb_ad::tsb_ad_metrics;
+    #[pymodule_export]
+    use crate::data::arrays::{is_ready, list_as_floats};
+    #[pymodule_export]
+    use crate::data::groups::{Groups, n_repeats};
+    #[pymodule_export]
+    use crate::data::intervals::Events;
+    #[pymodule_export]
+    use crate::data::labels::Labels;
+    #[pymodule_export]
+    use crate::data::time::{
         as_regular, folds, infer_period, label_delays, outer_join, same_axis, time_order,
         to_events, to_labels,
     };
     #[pymodule_export]
-    use crate::windows::from_windows;
+    use crate::kernels::windows::from_windows;
+    #[pymodule_export]
+    use crate::metrics::alerts::score_alerts;
+    #[pymodule_export]
+    use crate::metrics::ensemble::{combine_scores, combine_verdicts};
+    #[pymodule_export]
+    use crate::metrics::events::{delay_statistic, label_iou};
+    #[pymodule_export]
+    use crate::metrics::nab::nab_score;
+    #[pymodule_export]
+    use crate::metrics::pate::{pate, pate_f1};
+    #[pymodule_export]
+    use crate::metrics::protocols::{best_threshold, curve, f_beta, point_adjusted_area, score};
+    #[pymodule_export]
+    use crate::metrics::roc::{average_precision, roc_auc};
+    #[pymodule_export]
+    use crate::metrics::top_scores::{precision_at_k, ucr_score};
+    #[pymodule_export]
+    use crate::metrics::vus::{buffered_areas, estimate_window};
+    #[pymodule_export]
+    use crate::plan::{Plan, metric_names};
 
     #[pymodule_export]
     const MAX_SAMPLES: usize = tsadscore::MAX_SAMPLES;

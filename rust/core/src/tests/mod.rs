@@ -1,6 +1,6 @@
 //! Every kernel against its plain definition, on each instruction set that this machine has.
 
-mod comparison;
+mod compare;
 mod ensemble;
 mod events;
 mod groups;

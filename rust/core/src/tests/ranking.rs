@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 use super::inputs::{distinct, scores, seeded, series};
 use super::{assert_close, cases, on_each_level};
-use crate::ranking::{Order, Ranks, levels, sort_descending};
+use crate::kernels::ranking::{Order, Ranks, levels, sort_descending};
 use crate::{Labels, Scores, Series};
 
 /// The scored samples of one class.

@@ -1,0 +1,79 @@
+//! Series on different axes, brought onto the union of their stamps.
+
+use super::TimeAxis;
+use super::axis::narrow;
+use crate::data::scores::Scores;
+use crate::error::{Error, Result, check_lengths};
+
+/// The union of several axes.
+///
+/// ```
+/// use tsadscore::{OuterJoin, TimeAxis};
+///
+/// let axes = [TimeAxis::new(&[1, 2], 1)?, TimeAxis::new(&[2, 3], 1)?];
+/// let join = OuterJoin::new(&axes)?;
+/// assert_eq!(join.ticks(), [1, 2, 3]);
+/// assert_eq!(join.spread(&axes[1], &[0.5, 0.7])?[1..], [0.5, 0.7]);
+/// # Ok::<(), tsadscore::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct OuterJoin {
+    ticks: Vec<i64>,
+}
+
+impl OuterJoin {
+    /// Joins axes whose stamps rise strictly.
+    ///
+    /// # Errors
+    /// A stamp that repeats or steps back, since its rows could not be told apart, or one whose
+    /// ticks do not fit in an `i64`.
+    pub fn new(axes: &[TimeAxis]) -> Result<Self> {
+        let ticks = match axes {
+            [] => Vec::new(),
+            [axis] => {
+                if let Some(row) = (1..axis.len).find(|&row| axis.tick(row) <= axis.tick(row - 1)) {
+                    return Err(Error::RepeatedStamp(narrow(axis.tick(row))?));
+                }
+                if let Some(last) = axis.len.checked_sub(1) {
+                    narrow(axis.tick(0)).and(narrow(axis.tick(last)))?;
+                }
+                (0..axis.len).map(|row| axis.tick(row) as i64).collect()
+            }
+            _ => {
+                let (left, right) = axes.split_at(axes.len() / 2);
+                merge(&Self::new(left)?.ticks, &Self::new(right)?.ticks)
+            }
+        };
+        Ok(Self { ticks })
+    }
+
+    /// Every tick that any axis has, in order.
+    pub fn ticks(&self) -> &[i64] {
+        &self.ticks
+    }
+
+    /// The values of one of the joined axes at each of [`Self::ticks`], and NaN where it has none.
+    ///
+    /// # Errors
+    /// Unequal lengths of `axis` and `values`.
+    pub fn spread<'a>(&self, axis: &TimeAxis, values: impl Into<Scores<'a>>) -> Result<Vec<f64>> {
+        let (values, mut row) = (values.into(), 0);
+        check_lengths(axis.len, values.len())?;
+        let value_at = |&tick: &i64| {
+            let is_held = row < axis.len && axis.tick(row) == tick.into();
+            row += usize::from(is_held);
+            if is_held { values.get(row - 1) } else { f64::NAN }
+        };
+        Ok(self.ticks.iter().map(value_at).collect())
+    }
+}
+
+fn merge(mut left: &[i64], mut right: &[i64]) -> Vec<i64> {
+    let mut merged = Vec::with_capacity(left.len().max(right.len()));
+    while let ([a, after_a @ ..], [b, after_b @ ..]) = (left, right) {
+        merged.push(*a.min(b));
+        (left, right) = (if a <= b { after_a } else { left }, if b <= a { after_b } else { right });
+    }
+    merged.extend(left.iter().chain(right));
+    merged
+}

@@ -1,0 +1,8 @@
+//! The machinery that metrics share: ranking, sweeps, grids, and the prepared series.
+
+pub(crate) mod grid;
+pub(crate) mod ranking;
+pub(crate) mod series;
+pub(crate) mod sliding;
+pub(crate) mod sweep;
+pub(crate) mod windows;

@@ -1,0 +1,57 @@
+//! Lowering the threshold one sample at a time, for metrics that depend on the time order.
+
+mod exact_sum;
+mod ordered_set;
+mod runs;
+mod steps;
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use crate::kernels::ranking::Order;
+use crate::kernels::series::Series;
+use crate::simd::vectorised;
+pub(crate) use exact_sum::ExactSum;
+pub(crate) use ordered_set::OrderedSet;
+pub(crate) use runs::{GrowingRuns, Run};
+pub(crate) use steps::{Step, Steps};
+
+/// A protocol's running score of a prediction that only grows.
+pub(crate) trait Incremental {
+    fn flag(&mut self, sample: usize);
+
+    /// Precision and recall of the samples flagged so far.
+    fn rates(&self) -> (f64, f64);
+}
+
+impl Series<'_> {
+    /// Visits the rates of `state` at each of `thresholds`, which descend strictly.
+    pub(crate) fn sweep_incrementally(
+        &self,
+        thresholds: &[f64],
+        state: impl Incremental,
+        visit: impl FnMut(f64, f64),
+    ) {
+        vectorised!(sweep(self.order(), thresholds, state, visit));
+    }
+}
+
+/// Dispatched for the instructions that count and find bits.
+#[simd]
+fn sweep<S: Simd>(
+    _: S,
+    order: &Order,
+    thresholds: &[f64],
+    mut state: impl Incremental,
+    mut visit: impl FnMut(f64, f64),
+) {
+    let mut done = 0;
+    for flagged in order.tally.at_thresholds(thresholds) {
+        for &sample in &order.samples[done..flagged as usize] {
+            state.flag(sample as usize);
+        }
+        done = flagged as usize;
+        let (precision, recall) = state.rates();
+        visit(precision, recall);
+    }
+}

@@ -1,0 +1,13 @@
+//! One file or folder for each metric.
+
+pub(crate) mod alerts;
+pub(crate) mod ensemble;
+pub(crate) mod events;
+pub(crate) mod nab;
+pub(crate) mod pate;
+pub(crate) mod period;
+pub(crate) mod protocols;
+pub(crate) mod roc;
+pub(crate) mod search;
+pub(crate) mod top_scores;
+pub(crate) mod vus;

@@ -1,0 +1,99 @@
+//! Affiliation of a growing prediction: a new sample changes one zone, or two on a border.
+
+use super::zone::{Credit, Zone};
+use crate::data::labels::{Labels, RunIndex};
+use crate::kernels::sweep::{ExactSum, Incremental, OrderedSet};
+
+pub(super) struct Sweep<'a> {
+    events: RunIndex<'a>,
+    zones: Vec<State>,
+    /// The flagged samples that are anomalous.
+    hits: OrderedSet,
+    zones_predicted: u32,
+    precision: ExactSum,
+    recall: ExactSum,
+}
+
+struct State {
+    zone: Zone,
+    credit: Credit,
+    precision: f64,
+    /// Where the nearest prediction before the event ends, and the nearest after it starts.
+    /// Farther ones do not change recall.
+    left: f64,
+    right: f64,
+}
+
+impl<'a> Sweep<'a> {
+    pub(super) fn new(truth: &'a Labels) -> Self {
+        let (credit, left, right) = (Credit::default(), f64::NEG_INFINITY, f64::INFINITY);
+        Self {
+            events: RunIndex::new(truth),
+            zones: Zone::all(truth)
+                .into_iter()
+                .map(|zone| State { zone, credit, precision: 0.0, left, right })
+                .collect(),
+            hits: OrderedSet::empty(truth.len()),
+            zones_predicted: 0,
+            precision: ExactSum::default(),
+            recall: ExactSum::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, index: usize, sample: usize, from: f64, to: f64) {
+        let state = &mut self.zones[index];
+        self.zones_predicted += u32::from(state.credit.predicted == 0.0);
+        state.credit.predicted += to - from;
+        state.credit.precision += state.zone.sample_credit(from, to);
+        let old = std::mem::replace(&mut state.precision, state.credit.precision(&state.zone));
+        self.precision.replace(old, state.precision);
+        if (to > state.left) & (from < state.right) {
+            self.split_gap(index, sample, from, to);
+        }
+    }
+
+    fn split_gap(&mut self, index: usize, sample: usize, from: f64, to: f64) {
+        let (state, event) = (&mut self.zones[index], &self.events.runs[index]);
+        let in_event = |hit: &usize| event.contains(hit);
+        let left =
+            self.hits.before(sample).filter(in_event).map_or(state.left, |hit| hit as f64 + 1.0);
+        let right = self.hits.after(sample).filter(in_event).map_or(state.right, |hit| hit as f64);
+        let (zone, old) = (&state.zone, state.credit.recall(&state.zone));
+        state.credit.recall += zone.recall_credit(left, from)
+            + zone.overlap_credit(from, to)
+            + zone.recall_credit(to, right)
+            - zone.recall_credit(left, right);
+        self.recall.replace(old, state.credit.recall(zone));
+        if sample < event.start {
+            state.left = to;
+        } else if sample >= event.end {
+            state.right = from;
+        } else {
+            self.hits.set(sample, true);
+        }
+    }
+}
+
+impl Incremental for Sweep<'_> {
+    #[inline(always)]
+    fn flag(&mut self, sample: usize) {
+        let previous = self.events.started_before(sample + 1).saturating_sub(1);
+        let Some(state) = self.zones.get(previous) else { return };
+        let (from, border) = (f64::from(sample as u32), state.zone.high);
+        if from + 0.5 == border {
+            self.add(previous, sample, from, border);
+            self.add(previous + 1, sample, border, from + 1.0);
+        } else {
+            self.add(previous + usize::from(from >= border), sample, from, from + 1.0);
+        }
+    }
+
+    #[inline(always)]
+    fn rates(&self) -> (f64, f64) {
+        (
+            self.precision.get() / f64::from(self.zones_predicted),
+            self.recall.get() / f64::from(self.zones.len() as u32),
+        )
+    }
+}

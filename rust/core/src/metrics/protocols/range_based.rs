@@ -1,0 +1,215 @@
+//! Range-based precision and recall (Tatbul et al. 2018).
+
+use std::ops::Range;
+
+use super::{Protocol, Rates, Rules};
+use crate::data::labels::{AsLabels, Labels, Moments, RunIndex};
+use crate::error::{Result, check_range};
+use crate::kernels::series::Series;
+use crate::kernels::sweep::{ExactSum, GrowingRuns, Incremental, Run};
+
+/// The protocol of [`range_based`], with its options.
+///
+/// ```
+/// use tsadscore::{Bias, Protocol, RangeBased};
+///
+/// let early_counts = RangeBased { bias: Bias::Front, ..RangeBased::default() };
+/// assert_eq!(early_counts.score(&[1, 1, 1], &[1, 0, 0])?.recall, 0.5);
+/// # Ok::<(), tsadscore::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct RangeBased {
+    /// The share of an event's recall that any overlap earns, from 0 to 1.
+    pub alpha: f64,
+    /// What it costs to cover a range in several pieces.
+    pub cardinality: Cardinality,
+    /// Which samples of an event matter most for recall.
+    pub bias: Bias,
+    /// Which samples of a predicted range matter most for precision.
+    pub precision_bias: Bias,
+}
+
+/// How a range that meets several ranges of the other series is treated.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Cardinality {
+    /// No penalty.
+    #[default]
+    One,
+    /// Its overlap is divided by their number.
+    Reciprocal,
+}
+
+/// The weight of each position in a range.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Bias {
+    /// All alike.
+    #[default]
+    Flat,
+    /// Falling from the start.
+    Front,
+    /// Rising to the end.
+    Back,
+    /// Rising to the middle, then falling.
+    Middle,
+}
+
+/// The mean covered share of each event, and of each predicted range.
+///
+/// ```
+/// let report = tsadscore::range_based(&[1, 1, 1, 1, 0, 0], &[0, 0, 0, 1, 1, 0])?;
+/// assert_eq!((report.precision, report.recall), (0.5, 0.25));
+/// # Ok::<(), tsadscore::Error>(())
+/// ```
+///
+/// # Errors
+/// Invalid labels or unequal lengths.
+pub fn range_based(
+    y_true: &(impl AsLabels + ?Sized),
+    y_pred: &(impl AsLabels + ?Sized),
+) -> Result<Rates> {
+    RangeBased::default().score(y_true, y_pred)
+}
+
+impl Bias {
+    /// The weight of some samples of `range`, given their moments in any part of it.
+    #[inline(always)]
+    fn weight(self, range: &Range<usize>, moments: impl Fn(Range<usize>) -> Moments) -> u64 {
+        let rising = |part: Moments| part.sum + part.count - part.count * range.start as u64;
+        let falling = |part: Moments| part.count * range.end as u64 - part.sum;
+        match self {
+            Self::Flat => moments(range.clone()).count,
+            Self::Front => falling(moments(range.clone())),
+            Self::Back => rising(moments(range.clone())),
+            Self::Middle => {
+                let middle = range.start + range.len() / 2;
+                rising(moments(range.start..middle)) + falling(moments(middle..range.end))
+            }
+        }
+    }
+}
+
+/// How much of one range the other series covers.
+#[derive(Debug, Clone, Copy, Default)]
+struct Cover {
+    weight: u64,
+    pieces: usize,
+}
+
+impl Cover {
+    #[inline(always)]
+    fn of(range: &Range<usize>, by: &RunIndex, bias: Bias) -> Self {
+        let weight = bias.weight(
+            range,
+            #[inline(always)]
+            |part| by.moments_in(part),
+        );
+        Self { weight, pieces: by.met_by(range) }
+    }
+}
+
+impl RangeBased {
+    #[inline(always)]
+    fn overlap(&self, range: &Range<usize>, cover: Cover, bias: Bias) -> f64 {
+        let pieces = if self.cardinality == Cardinality::One { 1 } else { cover.pieces.max(1) };
+        cover.weight as f64 / (bias.weight(range, Moments::of) as f64 * pieces as f64)
+    }
+
+    #[inline(always)]
+    fn event_recall(&self, event: &Range<usize>, cover: Cover) -> f64 {
+        self.alpha * f64::from(cover.pieces > 0)
+            + (1.0 - self.alpha) * self.overlap(event, cover, self.bias)
+    }
+
+    #[inline(always)]
+    fn run_precision(&self, run: &Range<usize>, events: &RunIndex) -> f64 {
+        self.overlap(run, Cover::of(run, events, self.precision_bias), self.precision_bias)
+    }
+}
+
+impl Protocol for RangeBased {
+    type Report = Rates;
+}
+
+impl Rules<Rates> for RangeBased {
+    const IS_INCREMENTAL: bool = true;
+
+    fn check(&self) -> Result<()> {
+        check_range("alpha", self.alpha, 0.0..=1.0)
+    }
+
+    fn report(&self, truth: &Labels, flagged: &Labels) -> Rates {
+        let (events, runs) = (RunIndex::new(truth), RunIndex::new(flagged));
+        let precision: f64 = runs.runs.iter().map(|run| self.run_precision(run, &events)).sum();
+        let recall: f64 = events
+            .runs
+            .iter()
+            .map(|event| self.event_recall(event, Cover::of(event, &runs, self.bias)))
+            .sum();
+        Rates::new(precision / runs.runs.len() as f64, recall / events.runs.len() as f64)
+    }
+
+    fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
+        let truth = &series.truth;
+        let sweep = Sweep {
+            protocol: *self,
+            truth,
+            events: RunIndex::new(truth),
+            covers: vec![Cover::default(); truth.runs().len()],
+            runs: GrowingRuns::new(truth.len()),
+            precision: ExactSum::default(),
+            recall: ExactSum::default(),
+        };
+        series.sweep_incrementally(thresholds, sweep, visit);
+    }
+}
+
+struct Sweep<'a> {
+    protocol: RangeBased,
+    truth: &'a Labels,
+    events: RunIndex<'a>,
+    covers: Vec<Cover>,
+    runs: GrowingRuns,
+    precision: ExactSum,
+    recall: ExactSum,
+}
+
+impl Sweep<'_> {
+    #[inline(always)]
+    fn precision_of(&self, run: &Run) -> f64 {
+        if run.is_hit { self.protocol.run_precision(&run.range, &self.events) } else { 0.0 }
+    }
+}
+
+impl Incremental for Sweep<'_> {
+    #[inline(always)]
+    fn flag(&mut self, sample: usize) {
+        let is_anomalous = self.truth.get(sample);
+        let Some([left, right, joined]) = self.runs.flag(sample, is_anomalous) else { return };
+        self.precision.replace(self.precision_of(&left), self.precision_of(&joined));
+        self.precision.replace(self.precision_of(&right), 0.0);
+        if is_anomalous {
+            let index = self.events.started_before(sample + 1) - 1;
+            let (event, cover) = (&self.events.runs[index], &mut self.covers[index]);
+            let old = self.protocol.event_recall(event, *cover);
+            let alone = |part: Range<usize>| {
+                Moments::of(sample.max(part.start)..(sample + 1).min(part.end))
+            };
+            cover.weight += self.protocol.bias.weight(event, alone);
+            let neighbours = [
+                sample > event.start && !left.range.is_empty(),
+                sample + 1 < event.end && !right.range.is_empty(),
+            ];
+            cover.pieces =
+                cover.pieces + 1 - usize::from(neighbours[0]) - usize::from(neighbours[1]);
+            self.recall.replace(old, self.protocol.event_recall(event, *cover));
+        }
+    }
+
+    #[inline(always)]
+    fn rates(&self) -> (f64, f64) {
+        (
+            self.precision.get() / f64::from(self.runs.count as u32),
+            self.recall.get() / f64::from(self.covers.len() as u32),
+        )
+    }
+}

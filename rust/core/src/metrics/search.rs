@@ -1,0 +1,167 @@
+//! Searching over thresholds, for any protocol.
+
+use crate::data::labels::AsLabels;
+use crate::data::scores::Scores;
+use crate::error::{Error, Result};
+use crate::kernels::grid::{observed, quantile_grid};
+use crate::kernels::series::Series;
+use crate::metrics::protocols::{Curve, Protocol, Report, check_beta, weighted_mean};
+
+/// F-scores this close are equally good: they differ by rounding alone.
+pub(crate) const TOLERANCE: f64 = 1e-12;
+
+/// What [`best_threshold`] maximises, and where it looks. The default is F1 at every score.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Search {
+    /// How many times as much recall counts as precision.
+    pub beta: f64,
+    /// Try only this many evenly spaced quantiles of the scores, as sampling scorers do.
+    pub n_thresholds: Option<usize>,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self { beta: 1.0, n_thresholds: None }
+    }
+}
+
+/// The winner of a search over thresholds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Best<R> {
+    /// One of the scores. NaN, which flags nothing, without true anomalies or scored samples.
+    pub threshold: f64,
+    /// The F-score that was maximised.
+    pub f_beta: f64,
+    /// The protocol's result for `score >= threshold`.
+    pub report: R,
+}
+
+/// The threshold with the best F-score, and the highest of several equally good ones.
+///
+/// It is chosen with the labels in hand, so the result is an upper bound, not a figure that a
+/// deployed detector would reach.
+///
+/// ```
+/// use tsadscore::{Pointwise, Search};
+///
+/// let best = tsadscore::best_threshold(&[0, 1, 1, 0], &[0.1, 0.9, 0.5, 0.2], &Pointwise, Search::default())?;
+/// assert_eq!((best.threshold, best.f_beta), (0.5, 1.0));
+/// # Ok::<(), tsadscore::Error>(())
+/// ```
+///
+/// # Errors
+/// Invalid labels, unequal lengths, an option out of range, or no grid for a protocol that
+/// needs one.
+pub fn best_threshold<'a, P: Protocol>(
+    y_true: &'a (impl AsLabels + ?Sized),
+    scores: impl Into<Scores<'a>>,
+    protocol: &P,
+    search: Search,
+) -> Result<Best<P::Report>> {
+    Series::new(y_true, scores)?.best_threshold(protocol, search)
+}
+
+/// Precision and recall at every distinct score.
+///
+/// ```
+/// let curve = tsadscore::curve(&[0, 1, 1], &[0.5, 0.5, 0.9], &tsadscore::Pointwise)?;
+/// assert_eq!((curve.threshold, curve.recall), (vec![0.9, 0.5], vec![0.5, 1.0]));
+/// # Ok::<(), tsadscore::Error>(())
+/// ```
+///
+/// # Errors
+/// Invalid labels, unequal lengths, an option out of range, or a protocol without an exact
+/// sweep.
+pub fn curve<'a>(
+    y_true: &'a (impl AsLabels + ?Sized),
+    scores: impl Into<Scores<'a>>,
+    protocol: &impl Protocol,
+) -> Result<Curve> {
+    Series::new(y_true, scores)?.curve(protocol)
+}
+
+impl Series<'_> {
+    /// See [`best_threshold`].
+    ///
+    /// # Errors
+    /// An option out of range, or no grid for a protocol that needs one.
+    pub fn best_threshold<P: Protocol>(
+        &self,
+        protocol: &P,
+        search: Search,
+    ) -> Result<Best<P::Report>> {
+        protocol.check()?;
+        check_beta(search.beta)?;
+        let candidates = match search.n_thresholds {
+            None => check_exact::<P>().map(|()| protocol.candidates(self))?,
+            Some(size) => {
+                let scores = protocol.scores(self);
+                observed(scores, quantile_grid(scores, size)?).into()
+            }
+        };
+        let threshold = if self.truth.count() == 0 {
+            f64::NAN
+        } else {
+            // If no threshold earns credit, all are equally good.
+            let best = winners(protocol, self, &candidates, search.beta).next();
+            let highest = search.n_thresholds.and(candidates.first().copied());
+            best.or(highest).unwrap_or_else(|| self.scores.max_in(0..self.scores.len()))
+        };
+        let report = protocol.report(&self.truth, &self.peaks().flagged(threshold));
+        let f_beta = if search.beta == 1.0 {
+            report.f1()
+        } else {
+            weighted_mean(report.precision(), report.recall(), search.beta)
+        };
+        Ok(Best { threshold, f_beta, report })
+    }
+
+    /// See [`curve`].
+    ///
+    /// # Errors
+    /// An option out of range, or a protocol without an exact sweep.
+    pub fn curve<P: Protocol>(&self, protocol: &P) -> Result<Curve> {
+        protocol.check().and(check_exact::<P>())?;
+        let threshold = protocol.scores(self).values().to_vec();
+        let [mut precision, mut recall] = [(); 2].map(|()| Vec::with_capacity(threshold.len()));
+        protocol.sweep(self, &threshold, |p, r| {
+            precision.push(p);
+            recall.push(r);
+        });
+        let false_alarm_rate = protocol.false_alarm_rates(self, &threshold);
+        Ok(Curve { threshold, precision, recall, false_alarm_rate })
+    }
+}
+
+fn check_exact<P: Protocol>() -> Result<()> {
+    if P::HAS_EXACT_SWEEP { Ok(()) } else { Err(Error::NoExactSweep) }
+}
+
+/// Those of `thresholds` with the best F-score, from the highest down, unless that is 0.
+pub(crate) fn winners(
+    protocol: &impl Protocol,
+    series: &Series,
+    thresholds: &[f64],
+    beta: f64,
+) -> impl DoubleEndedIterator<Item = f64> {
+    let (mut leaders, mut best, mut level) = (Vec::new(), 0.0, 0);
+    protocol.sweep(
+        series,
+        thresholds,
+        #[inline(always)]
+        |precision, recall| {
+            let value = weighted_mean(precision, recall, beta);
+            if value >= best - TOLERANCE && value > 0.0 {
+                if value > best + TOLERANCE {
+                    leaders.clear();
+                }
+                leaders.push((value, thresholds[level]));
+                best = value.max(best);
+            }
+            level += 1;
+        },
+    );
+    leaders.retain(|&(value, _)| value >= best - TOLERANCE);
+    leaders.into_iter().map(|(_, threshold)| threshold)
+}

@@ -1,0 +1,3 @@
+//! Shared machinery that Python calls directly.
+
+pub mod windows;

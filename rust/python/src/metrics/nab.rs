@@ -1,0 +1,32 @@
+//! The score of the Numenta Anomaly Benchmark.
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use tsadscore::{Nab, Profile, Series};
+
+use crate::data::arrays::{self, Array};
+use crate::data::labels::Labels;
+use crate::reports::{Dict, extend};
+use crate::{choose, run};
+
+#[pyfunction]
+pub fn nab_score<'py>(
+    corpus: Vec<(Bound<'py, Labels>, Array<'py>)>,
+    profile: &Bound<'py, PyAny>,
+    threshold: Option<f64>,
+    probation: f64,
+) -> PyResult<Dict<'py>> {
+    let profiles = [
+        ("standard", Profile::Standard),
+        ("reward_low_FP_rate", Profile::RewardLowFpRate),
+        ("reward_low_FN_rate", Profile::RewardLowFnRate),
+    ];
+    let nab = Nab { profile: choose("profile", profile, &profiles)?, threshold, probation };
+    let pairs = corpus.iter().map(|(truth, scores)| Ok((&**truth.get(), arrays::scores(scores)?)));
+    let pairs = pairs.collect::<PyResult<Vec<_>>>()?;
+    let result = run(profile.py(), pairs.iter().map(|(truth, _)| truth.len()).sum(), || {
+        let corpus = pairs.iter().map(|&(truth, scores)| Series::new(truth, scores));
+        tsadscore::nab_score(&corpus.collect::<Result<Vec<_>, _>>()?, nab)
+    })?;
+    extend!(PyDict::new(profile.py()), "score": result.score, "raw": result.raw, "threshold": result.threshold)
+}
