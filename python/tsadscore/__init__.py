@@ -9,17 +9,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from . import results, telemetry, tsb_ad
-from ._alerts import score_alerts
-from ._chance import chance, random_guess
-from ._conversion import expand_events, to_events
+from ._compare.chance import chance, random_guess
 from ._core import __version__
-from ._corpus import nab_score, ucr_score
-from ._evaluate import METRICS, evaluate
-from ._event_metrics import detection_delay, detection_delays, f1_score, iou, precision, recall
-from ._events import Events
-from ._labelling import to_labels
-from ._pate import pate, pate_f1
-from ._protocols import (
+from ._events.alerts import score_alerts
+from ._events.conversion import expand_events, to_events
+from ._events.intervals import Events
+from ._events.labelling import to_labels
+from ._events.metrics import detection_delay, detection_delays, f1_score, iou, precision, recall
+from ._metrics.evaluate import METRICS, evaluate
+from ._metrics.nab import nab_score
+from ._metrics.pate import pate, pate_f1
+from ._metrics.protocols import (
     affiliation,
     balanced_point_adjusted,
     composite,
@@ -30,17 +30,18 @@ from ._protocols import (
     range_based,
     segment_wise,
 )
-from ._ranking import average_precision, precision_at_k, roc_auc
-from ._splits import split_train_test
-from ._thresholds import best_threshold, curve, f_beta, point_adjusted_area
-from ._vus import estimate_window, range_auc, vus
-from ._windows import from_windows
+from ._metrics.roc import average_precision, roc_auc
+from ._metrics.search import best_threshold, curve, f_beta, point_adjusted_area
+from ._metrics.top_scores import precision_at_k, ucr_score
+from ._metrics.vus import estimate_window, range_auc, vus
+from ._series.splits import split_train_test
+from ._series.windows import from_windows
 
 if TYPE_CHECKING:
     from . import plot
-    from ._aggregators import AndAggregator, OrAggregator, ScoreAggregator, VoteAggregator
-    from ._leaderboard.board import Leaderboard
-    from ._leaderboard.run import leaderboard
+    from ._compare.board import Leaderboard
+    from ._compare.run import leaderboard
+    from ._series.aggregators import AndAggregator, OrAggregator, ScoreAggregator, VoteAggregator
 
 __all__ = [
     "METRICS",
@@ -98,9 +99,9 @@ __all__ = [
 
 # Loaded on first use, which keeps the import near that of NumPy alone.
 _LAZY = {
-    "Leaderboard": "._leaderboard.board",
-    "leaderboard": "._leaderboard.run",
-    **{f"{rule}Aggregator": "._aggregators" for rule in ("And", "Or", "Score", "Vote")},
+    "Leaderboard": "._compare.board",
+    "leaderboard": "._compare.run",
+    **{f"{rule}Aggregator": "._series.aggregators" for rule in ("And", "Or", "Score", "Vote")},
 }
 
 if not TYPE_CHECKING:  # a type checker would take this to mean that any name exists

@@ -19,8 +19,8 @@ from ._inputs.batch import Input, Series, map_series, on_flags, on_scores, read_
 from ._inputs.columns import as_labels, as_numbers, as_scores
 from ._inputs.options import as_count, as_float, as_items, as_ranges
 from ._inputs.signatures import By, per_series
-from ._thresholds import f_beta
-from ._windows import window_layout
+from ._metrics.search import f_beta
+from ._series.windows import window_layout
 from .results import BestPointReport, OperatingPoint, PointReport, SequenceMatches, SequenceReport
 
 if TYPE_CHECKING:

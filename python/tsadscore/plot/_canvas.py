@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from .._compare.tables import printable
 from .._extras import require
-from .._leaderboard.tables import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._leaderboard.board import Leaderboard
-from .._leaderboard.tables import printable
+from .._compare.board import Leaderboard
+from .._compare.tables import printable
 from ._canvas import BLUE, GREY, LITERAL, RED, axes
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from .._inputs.batch import read_one
 from .._inputs.columns import as_labels, as_scores
 from .._inputs.options import as_float
 from .._inputs.time.axis import Axis
-from .._thresholds import best_threshold
+from .._metrics.search import best_threshold
 from ._canvas import BLUE, GREEN, GREY, ORANGE, RED, axes, legend
 
 if TYPE_CHECKING:

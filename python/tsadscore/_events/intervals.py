@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, NoReturn, final
 
 import numpy as np
 
-from . import _core
-from ._inputs.backends import PLAIN, Backend, FrameLibrary, frame_backend
-from ._inputs.groups import Grouping
-from ._inputs.logs import (
+from .. import _core
+from .._inputs.backends import PLAIN, Backend, FrameLibrary, frame_backend
+from .._inputs.groups import Grouping
+from .._inputs.logs import (
     ColumnNames,
     Log,
     as_column_names,
@@ -19,8 +19,8 @@ from ._inputs.logs import (
     refuse_rows,
     refuse_unused_names,
 )
-from ._inputs.time.clocks import INTEGERS, MISSING, Clock
-from ._inputs.time.epochs import Unit, as_unit
+from .._inputs.time.clocks import INTEGERS, MISSING, Clock
+from .._inputs.time.epochs import Unit, as_unit
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray

@@ -7,17 +7,17 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, TypeVar, overload
 
-from . import _core
-from ._events import Events, as_events, new_events
-from ._inputs.backends import FrameLibrary, backend_of
-from ._inputs.batch import Series, each, map_series
-from ._inputs.columns import as_labels
-from ._inputs.logs import is_event_table
-from ._inputs.options import as_flag
-from ._inputs.signatures import By
-from ._inputs.time.axis import Axis, kernel_axis
-from ._inputs.time.clocks import Clock
-from ._inputs.time.durations import Duration, as_duration
+from .. import _core
+from .._inputs.backends import FrameLibrary, backend_of
+from .._inputs.batch import Series, each, map_series
+from .._inputs.columns import as_labels
+from .._inputs.logs import is_event_table
+from .._inputs.options import as_flag
+from .._inputs.signatures import By
+from .._inputs.time.axis import Axis, kernel_axis
+from .._inputs.time.clocks import Clock
+from .._inputs.time.durations import Duration, as_duration
+from .intervals import Events, as_events, new_events
 
 _Key = TypeVar("_Key")
 

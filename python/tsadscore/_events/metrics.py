@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
-from . import _core
-from ._core import Labels
-from ._events_or_labels import compare
-from ._inputs.options import as_share
-from ._inputs.signatures import By, per_series
-from ._inputs.time.axis import Axis, kernel_axis
+from .. import _core
+from .._core import Labels
+from .._inputs.options import as_share
+from .._inputs.signatures import By, per_series
+from .._inputs.time.axis import Axis, kernel_axis
+from .events_or_labels import compare
 
 if TYPE_CHECKING:
     import numpy as np

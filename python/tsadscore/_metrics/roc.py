@@ -1,13 +1,12 @@
-"""Scores that need no threshold."""
+"""Metrics of the ranking alone."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from . import _core
-from ._inputs.batch import on_scores
-from ._inputs.options import as_count
-from ._inputs.signatures import By, per_series
+from .. import _core
+from .._inputs.batch import on_scores
+from .._inputs.signatures import By, per_series
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -37,19 +36,3 @@ def average_precision(y_true: ArrayLike, scores: ArrayLike, *, by: By | None = N
     0.5
     """
     return on_scores(_core.average_precision, y_true, scores, by, ordered=False)
-
-
-@per_series
-def precision_at_k(
-    y_true: ArrayLike, scores: ArrayLike, k: int | None = None, *, by: By | None = None
-) -> float:
-    """The share of anomalous samples among the ``k`` highest scores, whatever the order of ties.
-
-    NaN scores are left out, and ``k`` is capped at the rest. The default ``k`` is the number of
-    scored anomalous samples, and then the result is NaN without any.
-
-    >>> precision_at_k([1, 0, 1, 0], [4, 3, 2, 1])
-    0.5
-    """
-    count = None if k is None else as_count(k, "k", 1)
-    return on_scores(_core.precision_at_k, y_true, scores, by, count, ordered=False)

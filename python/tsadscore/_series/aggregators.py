@@ -7,17 +7,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-from . import _core
-from ._inputs.batch import walk
-from ._inputs.columns import as_scores
-from ._inputs.options import as_float, as_names
-from ._inputs.pairing import line_up, refuse_repeats
-from ._inputs.series import Column, read_column, read_series
-from ._inputs.time.axis import Axis
-from ._outputs import like, on_new_axis
+from .. import _core
+from .._inputs.batch import walk
+from .._inputs.columns import as_scores
+from .._inputs.options import as_float, as_names
+from .._inputs.pairing import line_up, refuse_repeats
+from .._inputs.series import Column, read_column, read_series
+from .._inputs.time.axis import Axis
+from .._outputs import like, on_new_axis
 
 if TYPE_CHECKING:
-    from ._inputs.columns import Array
+    from .._inputs.columns import Array
 
 
 class _Aggregator:

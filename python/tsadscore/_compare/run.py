@@ -9,11 +9,11 @@ from contextlib import ExitStack
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal
 
-from .._evaluate import plan
 from .._extras import require
 from .._inputs.backends import backend_of
 from .._inputs.options import as_count, as_flag, as_float
 from .._inputs.series import read_frame
+from .._metrics.evaluate import plan
 from .board import Leaderboard, SeriesResult
 from .tasks import BASELINES, Baseline, Loader, Task, failure, is_from_pair, read_labels
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 from .. import _core
-from .._evaluate import plan
 from .._inputs.batch import read_one
 from .._inputs.columns import as_labels, as_scores
+from .._metrics.evaluate import plan
 
 BASELINES = ("uniform random", "constant", "time ramp")
 _LARGEST_PRIME_SEED = 2**64 - 59

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
-from . import _core
-from ._inputs.batch import on_flags
-from ._inputs.options import as_count, as_float
-from ._inputs.signatures import By, per_series
-from .results import AffiliationReport, CompositeReport, EventReport, PointReport, Report
+from .. import _core
+from .._inputs.batch import on_flags
+from .._inputs.options import as_count, as_float
+from .._inputs.signatures import By, per_series
+from ..results import AffiliationReport, CompositeReport, EventReport, PointReport, Report
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

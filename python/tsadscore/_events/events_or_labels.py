@@ -7,15 +7,15 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from . import _core
-from ._events import Events, as_events, events_by, joint_clock
-from ._inputs.batch import Input, each, map_series, on_flags, read_input, walk
-from ._inputs.by import names_of, read_by
-from ._inputs.columns import as_labels
-from ._inputs.logs import is_event_table
-from ._inputs.series import Column, GroupNames
-from ._inputs.time.axis import Axis
-from ._inputs.time.stamps import is_stamp, stamp_column
+from .. import _core
+from .._inputs.batch import Input, each, map_series, on_flags, read_input, walk
+from .._inputs.by import names_of, read_by
+from .._inputs.columns import as_labels
+from .._inputs.logs import is_event_table
+from .._inputs.series import Column, GroupNames
+from .._inputs.time.axis import Axis
+from .._inputs.time.stamps import is_stamp, stamp_column
+from .intervals import Events, as_events, events_by, joint_clock
 
 _Result = TypeVar("_Result")
 

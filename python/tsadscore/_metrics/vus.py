@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from . import _core
-from ._inputs.batch import map_series, on_scores
-from ._inputs.columns import as_scores
-from ._inputs.options import as_count
-from ._inputs.signatures import By, per_series
-from .results import Areas
+from .. import _core
+from .._inputs.batch import map_series, on_scores
+from .._inputs.columns import as_scores
+from .._inputs.options import as_count
+from .._inputs.signatures import By, per_series
+from ..results import Areas
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from . import _core
-from ._inputs.batch import read_one
-from ._inputs.columns import as_scores
-from ._inputs.options import as_count
+from .. import _core
+from .._inputs.batch import read_one
+from .._inputs.columns import as_scores
+from .._inputs.options import as_count
 
 if TYPE_CHECKING:
     import numpy as np

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from . import _core
-from ._inputs.batch import on_scores
-from ._inputs.options import as_count, as_float, as_names
-from ._inputs.signatures import By, per_series
-from .results import Evaluation
+from .. import _core
+from .._inputs.batch import on_scores
+from .._inputs.options import as_count, as_float, as_names
+from .._inputs.signatures import By, per_series
+from ..results import Evaluation
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

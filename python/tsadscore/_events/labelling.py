@@ -7,25 +7,25 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from . import _core
-from ._conversion import choose_period, expand_events, holds_several
-from ._events import Events, as_events, events_by
-from ._inputs.backends import FrameLibrary, frame_backend
-from ._inputs.batch import each
-from ._inputs.by import group_column, read_by
-from ._inputs.logs import is_event_table
-from ._inputs.pairing import line_up
-from ._inputs.rows import index_numbers, read_rows, ticks_axis
-from ._inputs.series import NO_KEYS, Column, GroupNames, RowKeys, names_in
-from ._inputs.signatures import By
-from ._inputs.time.axis import Axis, kernel_axis
-from ._inputs.time.clocks import DAY, INTEGERS, POSITIONS, midnight_error
-from ._inputs.time.durations import Duration
-from ._inputs.time.stamps import read_stamps
-from ._outputs import like
+from .. import _core
+from .._inputs.backends import FrameLibrary, frame_backend
+from .._inputs.batch import each
+from .._inputs.by import group_column, read_by
+from .._inputs.logs import is_event_table
+from .._inputs.pairing import line_up
+from .._inputs.rows import index_numbers, read_rows, ticks_axis
+from .._inputs.series import NO_KEYS, Column, GroupNames, RowKeys, names_in
+from .._inputs.signatures import By
+from .._inputs.time.axis import Axis, kernel_axis
+from .._inputs.time.clocks import DAY, INTEGERS, POSITIONS, midnight_error
+from .._inputs.time.durations import Duration
+from .._inputs.time.stamps import read_stamps
+from .._outputs import like
+from .conversion import choose_period, expand_events, holds_several
+from .intervals import Events, as_events, events_by
 
 if TYPE_CHECKING:
-    from ._inputs.columns import Array
+    from .._inputs.columns import Array
 
 
 def to_labels(

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from . import _core
-from ._inputs.batch import on_scores
-from ._inputs.options import as_count, as_float
-from ._inputs.signatures import By, per_series
-from ._protocols import depends_on_order, protocol_options
-from .results import BestThreshold, Curve
+from .. import _core
+from .._inputs.batch import on_scores
+from .._inputs.options import as_count, as_float
+from .._inputs.signatures import By, per_series
+from ..results import BestThreshold, Curve
+from .protocols import depends_on_order, protocol_options
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from . import _core
-from ._inputs.batch import on_flags, on_scores
-from ._inputs.options import as_count, as_flag
-from ._inputs.signatures import By, per_series
+from .. import _core
+from .._inputs.batch import on_flags, on_scores
+from .._inputs.options import as_count, as_flag
+from .._inputs.signatures import By, per_series
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

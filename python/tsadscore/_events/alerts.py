@@ -10,25 +10,25 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from . import _core
-from ._events import as_log
-from ._inputs.backends import backend_of
-from ._inputs.logs import (
+from .. import _core
+from .._inputs.backends import backend_of
+from .._inputs.logs import (
     ColumnNames,
     Log,
     as_column_names,
     key_column,
     refuse_unused_names,
 )
-from ._inputs.time.clocks import DAY, MISSING, Clock, midnight_error
-from ._inputs.time.durations import Duration, as_duration
-from ._inputs.time.epochs import Unit, as_unit
-from ._inputs.time.stamps import is_missing, is_stamp
-from ._outputs import plain_times
-from .results import AlertReport
+from .._inputs.time.clocks import DAY, MISSING, Clock, midnight_error
+from .._inputs.time.durations import Duration, as_duration
+from .._inputs.time.epochs import Unit, as_unit
+from .._inputs.time.stamps import is_missing, is_stamp
+from .._outputs import plain_times
+from ..results import AlertReport
+from .intervals import as_log
 
 if TYPE_CHECKING:
-    from ._inputs.columns import Array
+    from .._inputs.columns import Array
 
 
 def score_alerts(

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from . import _core
-from ._evaluate import plan
-from ._inputs.batch import map_series, on_scores
-from ._inputs.columns import as_labels
-from ._inputs.options import as_count
-from ._inputs.signatures import By, per_series
-from .results import Chance, RandomGuess
+from .. import _core
+from .._inputs.batch import map_series, on_scores
+from .._inputs.columns import as_labels
+from .._inputs.options import as_count
+from .._inputs.signatures import By, per_series
+from .._metrics.evaluate import plan
+from ..results import Chance, RandomGuess
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from . import _core
-from ._inputs.backends import backend_of
-from ._inputs.batch import each
-from ._inputs.options import as_count, as_float, as_integer, check_length
-from ._inputs.series import read_keys
+from .. import _core
+from .._inputs.backends import backend_of
+from .._inputs.batch import each
+from .._inputs.options import as_count, as_float, as_integer, check_length
+from .._inputs.series import read_keys
 
 
 def split_train_test(data: Any, mode: int = 1, n_splits: int = 1, train_ratio: float = 0.7) -> Any:

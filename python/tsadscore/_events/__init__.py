@@ -1,0 +1,1 @@
+"""Events on real time: sets of intervals, conversion to and from labels, and alert logs."""

@@ -1,1 +1,0 @@
-"""Detectors by series by metrics: ``run`` hands out ``tasks``, and ``board`` holds the outcome."""

@@ -1,0 +1,1 @@
+"""Series made from other series: folds, ensembles, and scores per window."""
