@@ -14,8 +14,8 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 import tsadscore as ts
 from tsadscore import plot
 
-from .helpers import bits, cases, close, digits
-from .leaderboard.corpus import BASELINES, HOSTILE_NAMES, corpus, detect, truth
+from .compare.corpus import BASELINES, HOSTILE_NAMES, corpus, detect, truth
+from .support.helpers import bits, cases, close, digits
 
 LONG_NAMES = [f"Temporal convolutional autoencoder {number}" for number in range(16)]
 

@@ -12,8 +12,8 @@ from telemetry_anomdet import evaluation as peer
 
 from tsadscore import telemetry as tel
 
-from . import naive, strategies
-from .helpers import assert_same_choice, bits, cases, close, pick
+from .support import naive, strategies
+from .support.helpers import assert_same_choice, bits, cases, close, pick
 
 COUNTS = ("true_positives", "false_positives", "false_negatives")
 ZEROS = {"precision": 0.0, "recall": 0.0, "f1": 0.0, "tp": 0, "fp": 0, "fn": 0}

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 import tsadscore as ts
 from tsadscore.tsb_ad import get_metrics
 
-from . import naive_vus, oracles, strategies
-from .examples import CLOSE_EVENTS, RARE_EVENT
-from .helpers import bits, cases, close, digits, pick
+from .support import naive_vus, oracles, strategies
+from .support.examples import CLOSE_EVENTS, RARE_EVENT
+from .support.helpers import bits, cases, close, digits, pick
 
 WORKED_EXAMPLE = {
     "AUC-PR": 0.705555555556,

@@ -14,7 +14,7 @@ import xarray as xr
 
 import tsadscore as ts
 
-from ..helpers import cases
+from ..support.helpers import cases
 from .checks import assert_refused, check_each
 from .containers import FRAMES, plain
 from .pairings import BOTH_CURES

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import tsadscore as ts
 
-from . import naive_benchmarks, oracles, strategies
-from .examples import TWO_WINDOWS
-from .helpers import bits, cases, close, digits
+from ..support import naive_benchmarks, oracles, strategies
+from ..support.examples import TWO_WINDOWS
+from ..support.helpers import bits, cases, close, digits
 
 
 class TestUcrScore:

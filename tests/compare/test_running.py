@@ -18,7 +18,7 @@ import pytest
 
 import tsadscore as ts
 
-from ..helpers import cases
+from ..support.helpers import cases
 from .corpus import corpus, detect, detect_in_worker, failing_on
 
 SKILLS = {"good": 2, "fair": 1, "weak": 0.5}

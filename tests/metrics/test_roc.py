@@ -9,8 +9,8 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import tsadscore as ts
 
-from . import naive, strategies
-from .helpers import bits, cases, close
+from ..support import naive, strategies
+from ..support.helpers import bits, cases, close
 
 
 def both(truth, scores, module=ts):

@@ -11,8 +11,8 @@ from numpy.testing import assert_array_equal
 
 import tsadscore as ts
 
-from .helpers import cases
-from .timed import at, every_container, series, stamps_of, values_of, zone_of
+from ..support.helpers import cases
+from ..support.timed import at, every_container, series, stamps_of, values_of, zone_of
 
 
 @cases(

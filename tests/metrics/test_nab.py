@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 import tsadscore as ts
 
-from . import naive, oracles, strategies
-from .examples import TWO_WINDOWS
-from .helpers import assert_same_choice, bits, cases, close, digits, pick
-from .naive_benchmarks import PROFILES, nab_at, nab_best, sigmoid
+from ..support import naive, oracles, strategies
+from ..support.examples import TWO_WINDOWS
+from ..support.helpers import assert_same_choice, bits, cases, close, digits, pick
+from ..support.naive_benchmarks import PROFILES, nab_at, nab_best, sigmoid
 
 # A list of one-sample series would read as a column.
 corpora = st.lists(strategies.labels_and_scores(min_size=2), min_size=1, max_size=3)

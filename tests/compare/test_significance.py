@@ -9,7 +9,7 @@ from scipy import stats
 
 import tsadscore as ts
 
-from ..helpers import cases, close
+from ..support.helpers import cases, close
 from .corpus import corpus, failing_on, values
 
 SKILLS = {"fair": 1, "good": 3, "blind": 0, "backwards": -3}

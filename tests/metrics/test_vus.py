@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import tsadscore as ts
 
-from . import naive_vus, oracles, strategies
-from .examples import BOTH_ENDS, CLOSE_EVENTS, RARE_EVENT, ROUNDED_GRID
-from .helpers import bits, cases, close, pick
+from ..support import naive_vus, oracles, strategies
+from ..support.examples import BOTH_ENDS, CLOSE_EVENTS, RARE_EVENT, ROUNDED_GRID
+from ..support.helpers import bits, cases, close, pick
 
 both_functions = pytest.mark.parametrize("function", [ts.vus, ts.range_auc])
 every_variant = pytest.mark.parametrize("variant", naive_vus.VARIANTS)

@@ -10,9 +10,18 @@ from numpy.testing import assert_array_equal, assert_equal
 import tsadscore as ts
 from tsadscore import telemetry as tel
 
-from .helpers import bits, cases
-from .test_inputs import FUNCTIONS, SERIES, call, converted, every_argument
-from .timed import MINUTE, at, every_container, every_library, periods, series, table, values_of
+from ..support.helpers import bits, cases
+from ..support.timed import (
+    MINUTE,
+    at,
+    every_container,
+    every_library,
+    periods,
+    series,
+    table,
+    values_of,
+)
+from .test_columns import FUNCTIONS, SERIES, call, converted, every_argument
 
 N = len(SERIES["truth"])
 STAMPS = at(range(N))

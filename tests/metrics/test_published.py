@@ -9,8 +9,8 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 import tsadscore as ts
 from tsadscore import telemetry as tel
 
-from . import naive
-from .helpers import close, pick
+from ..support import naive
+from ..support.helpers import close, pick
 
 
 def pairs(nab, *, anomalous):

@@ -17,9 +17,9 @@ from numpy.testing import assert_array_equal
 
 import tsadscore as ts
 
-from . import naive_events
-from .helpers import cases, close, pick
-from .timed import FRAMES, MINUTE, at, every_library, series, stamps_of, table, zone_of
+from ..support import naive_events
+from ..support.helpers import cases, close, pick
+from ..support.timed import FRAMES, MINUTE, at, every_library, series, stamps_of, table, zone_of
 
 OUTAGE = [("2024-03-04 10:00", "2024-03-04 16:00")]
 READERS = {

@@ -14,10 +14,19 @@ from numpy.testing import assert_array_equal
 import tsadscore as ts
 from tsadscore import Events
 
-from . import strategies, timed
-from .helpers import bits, cases
-from .naive_events import flagged_ticks, row_labels, runs, ticks
-from .timed import HOUR, MINUTE, SECOND, at, every_container, every_library, periods, series
+from ..support import strategies, timed
+from ..support.helpers import bits, cases
+from ..support.naive_events import flagged_ticks, row_labels, runs, ticks
+from ..support.timed import (
+    HOUR,
+    MINUTE,
+    SECOND,
+    at,
+    every_container,
+    every_library,
+    periods,
+    series,
+)
 
 
 def instants(*minutes):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import tsadscore as ts
 
-from . import oracles, strategies
-from .helpers import assert_close, cases
+from ..support import oracles, strategies
+from ..support.helpers import assert_close, cases
 
 NO_OPTIONS = st.just({})
 # tadpak compares a count with k * length, which is exact only for shares such as these.

@@ -12,9 +12,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import tsadscore as ts
 
-from . import naive_events, strategies
-from .helpers import cases, close
-from .timed import at, every_container, series, stamps_of, values_of, zone_of
+from ..support import naive_events, strategies
+from ..support.helpers import cases, close
+from ..support.timed import at, every_container, series, stamps_of, values_of, zone_of
 
 OR, AND, VOTE = ts.OrAggregator(), ts.AndAggregator(), ts.VoteAggregator()
 MEAN = ts.ScoreAggregator(normalize="none")

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import tsadscore as ts
 
-from . import oracles
-from .conftest import data_folder
-from .helpers import cases
+from ..conftest import data_folder
+from ..support import oracles
+from ..support.helpers import cases
 
 
 def sawtooth(period, n=1_000):

@@ -14,10 +14,10 @@ from numpy.testing import assert_array_equal
 import tsadscore as ts
 from tsadscore import Events
 
-from . import naive, naive_events, strategies
-from .helpers import bits, cases, close, pick
-from .naive_events import known, share_hit, ticks
-from .timed import MINUTE, at, every_container, every_library, periods, series, table
+from ..support import naive, naive_events, strategies
+from ..support.helpers import bits, cases, close, pick
+from ..support.naive_events import known, share_hit, ticks
+from ..support.timed import MINUTE, at, every_container, every_library, periods, series, table
 
 METRICS = [ts.precision, ts.recall, ts.f1_score, ts.iou]
 every_function = pytest.mark.parametrize(

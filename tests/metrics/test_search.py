@@ -10,9 +10,17 @@ from numpy.testing import assert_array_equal
 
 import tsadscore as ts
 
-from . import naive, strategies
-from .examples import FOUR_EVENTS
-from .helpers import assert_same_choice, bits, cases, close, every_exact_sweep, every_protocol, pick
+from ..support import naive, strategies
+from ..support.examples import FOUR_EVENTS
+from ..support.helpers import (
+    assert_same_choice,
+    bits,
+    cases,
+    close,
+    every_exact_sweep,
+    every_protocol,
+    pick,
+)
 
 betas = st.sampled_from([1.0, 0.5, 2.0, 0.0])
 grids = st.integers(1, 30)

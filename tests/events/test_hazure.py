@@ -16,9 +16,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import tsadscore as ts
 
-from . import strategies
-from .helpers import close
-from .timed import as_pandas, at, every_container, series, stamps_of, values_of, zone_of
+from ..support import strategies
+from ..support.helpers import close
+from ..support.timed import as_pandas, at, every_container, series, stamps_of, values_of, zone_of
 
 PEERS = {
     intervals: "to_events to_labels expand_events",

@@ -13,8 +13,8 @@ from numpy.testing import assert_equal
 
 import tsadscore as ts
 
-from . import naive, strategies
-from .helpers import bits, close
+from ..support import naive, strategies
+from ..support.helpers import bits, close
 
 RATES = ("precision", "recall", "f1")
 COUNTS = {"n_unscored"}

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import tsadscore as ts
 
-from . import naive_benchmarks, oracles, strategies
-from .examples import TWO_WINDOWS
-from .helpers import bits, cases, close
+from ..support import naive_benchmarks, oracles, strategies
+from ..support.examples import TWO_WINDOWS
+from ..support.helpers import bits, cases, close
 
 buffers = st.fixed_dictionaries(
     {"early": strategies.buffers(), "late": strategies.buffers()},

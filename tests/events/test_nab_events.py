@@ -8,9 +8,9 @@ from numpy.testing import assert_array_equal, assert_equal
 
 import tsadscore as ts
 
-from .conftest import data_folder
-from .helpers import pick
-from .timed import every_container, series, values_of
+from ..conftest import data_folder
+from ..support.helpers import pick
+from ..support.timed import every_container, series, values_of
 
 
 def read_json(name):

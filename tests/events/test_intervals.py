@@ -15,12 +15,22 @@ from numpy.testing import assert_array_equal
 
 import tsadscore as ts
 from tsadscore import Events
-from tsadscore._events import events_by
+from tsadscore._events.intervals import events_by
 
-from . import strategies
-from .helpers import cases
-from .naive_events import runs, ticks
-from .timed import FRAMES, HOUR, START, at, every_library, periods, stamps_of, table, zone_of
+from ..support import strategies
+from ..support.helpers import cases
+from ..support.naive_events import runs, ticks
+from ..support.timed import (
+    FRAMES,
+    HOUR,
+    START,
+    at,
+    every_library,
+    periods,
+    stamps_of,
+    table,
+    zone_of,
+)
 
 LOWEST, HIGHEST = -(2**63), 2**63 - 1
 MIDNIGHT = int(START.astype(np.int64))

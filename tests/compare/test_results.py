@@ -10,7 +10,7 @@ from scipy.stats import rankdata
 
 import tsadscore as ts
 
-from ..helpers import bits, cases, close, digits, pick
+from ..support.helpers import bits, cases, close, digits, pick
 from .corpus import BASELINES, by_detector, corpus, detect, failing_on, truth, values
 
 LABELS, SCORES = corpus(4, {"good": 2, "weak": 0.5})

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import tsadscore as ts
 
-from . import naive, strategies
-from .examples import FOUR_EVENTS
-from .helpers import assert_close, bits, cases, close, every_protocol, pick
+from ..support import naive, strategies
+from ..support.examples import FOUR_EVENTS
+from ..support.helpers import assert_close, bits, cases, close, every_protocol, pick
 
 
 def rates(protocol, truth, pred, **options):

@@ -9,8 +9,8 @@ from scipy import signal, stats
 
 import tsadscore as ts
 
-from .helpers import bits, cases, close, pick
-from .leaderboard.corpus import detect, truth
+from ..support.helpers import bits, cases, close, pick
+from .corpus import detect, truth
 
 
 def adjusted(labels, flags):

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 import tsadscore as ts
 
-from ..helpers import cases
+from ..support.helpers import cases
 from .corpus import BASELINES, HOSTILE_NAMES, corpus
 
 METRICS = ["roc_auc", "vus_pr"]

@@ -16,8 +16,8 @@ from numpy.testing import assert_array_equal, assert_equal
 import tsadscore as ts
 from tsadscore import telemetry as tel
 
-from . import strategies
-from .helpers import bits, cases
+from ..support import strategies
+from ..support.helpers import bits, cases
 
 
 def every_metric(y_true, scores):
