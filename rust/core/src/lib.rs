@@ -52,6 +52,7 @@ pub use data::time::{Fold, OuterJoin, SplitMode, TimeAxis, split_train_test};
 pub use error::{Error, Result};
 pub use kernels::grid::MAX_THRESHOLDS;
 pub use kernels::series::Series;
+pub use kernels::unscored::Unscored;
 pub use kernels::windows::{WindowReduce, Windows};
 pub use metrics::alerts::{Alert, AlertReport, AlertRules, Incident, Page, score_alerts};
 pub use metrics::ensemble::{Normalize, Reduce, Rule, combine_scores, combine_verdicts};

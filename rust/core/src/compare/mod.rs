@@ -14,6 +14,7 @@ pub use standings::{Standing, standings};
 
 use crate::error::Result;
 use crate::kernels::series::Series;
+use crate::kernels::unscored::lift;
 use crate::plan::{Metric, Settings};
 
 impl Series<'_> {
@@ -48,7 +49,6 @@ impl Series<'_> {
 
     /// The scores with NaN as the only lowest value, and settings that flag the same samples.
     fn unscored_last(&self, settings: Settings) -> (Vec<f64>, Settings) {
-        let lift = |x: f64| if x.is_nan() { f64::NEG_INFINITY } else { x.max(f64::MIN) };
         let threshold =
             settings.threshold.map(|threshold| lift(self.scores.at_own_width(threshold)));
         let scores = (0..self.scores.len()).map(|row| lift(self.scores.get(row))).collect();

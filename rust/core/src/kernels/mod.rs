@@ -5,4 +5,5 @@ pub(crate) mod ranking;
 pub(crate) mod series;
 pub(crate) mod sliding;
 pub(crate) mod sweep;
+pub(crate) mod unscored;
 pub(crate) mod windows;
