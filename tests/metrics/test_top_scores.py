@@ -1,7 +1,7 @@
 """``ucr_score`` and ``precision_at_k``."""
 
 from itertools import permutations
-from math import nan
+from math import inf, nan
 
 import numpy as np
 import pytest
@@ -122,3 +122,15 @@ class TestPrecisionAtK:
     def test_a_bad_k_is_named_and_shown(self, k):
         with pytest.raises((TypeError, ValueError), match=rf"\bk\b.*{k}"):
             ts.precision_at_k([0, 1], [0, 1], k)
+
+
+def test_unscored_samples_may_come_last():
+    truth, scores = [1, 1, 0, 0], [9, nan, -inf, nan]
+    assert ts.precision_at_k(truth, scores) == 1
+    assert ts.precision_at_k(truth, scores, unscored="last") == 0.5
+    assert ts.precision_at_k(truth, scores, 3, unscored="last") == 0.5
+    assert np.isnan(ts.ucr_score([1, 0, 0, 0], [nan] * 4, 1))
+    assert ts.ucr_score([1, 0, 0, 0], [nan] * 4, 1, unscored="last") == 0.25
+    for metric in ts.precision_at_k, ts.ucr_score:
+        with pytest.raises(ValueError, match="unscored must be 'drop' or 'last'"):
+            metric(truth, scores, unscored="first")

@@ -11,7 +11,7 @@ import numpy as np
 from .._core import Labels, is_ready
 from .backends import backend_of
 from .by import group_column, names_of, read_by
-from .columns import as_labels, as_scores
+from .columns import as_labels, as_scores, as_weights
 from .groups import Grouping
 from .pairing import check_keys, check_lengths, line_up
 from .series import Column, GroupNames, RowKeys, read_column, read_series
@@ -23,9 +23,9 @@ _Result = TypeVar("_Result")
 
 
 Input: TypeAlias = tuple[str, Any, Callable[[Any, str], Any]]
-"""An argument's name, its one series or several, and `as_labels` or `as_scores` to check one.
+"""An argument's name, its one series or several, and a function such as `as_scores` to check one.
 
-The first input is the truth: if it is one series, it serves all those of the others.
+The first input is the truth: if it is one series, it serves all those of the others. So do weights.
 """
 
 
@@ -52,6 +52,20 @@ def on_scores(
         return kernel(Labels(y_true, truth_name), scores, *options)
     inputs = (truth_name, y_true, as_labels), ("scores", scores, as_scores)
     return _apply(kernel, inputs, by, options, ordered)
+
+
+def on_weighted_scores(
+    kernel: Callable[..., _Result], y_true: Any, scores: Any, weights: Any, by: Any, *options: Any
+) -> _Result:
+    """``kernel(labels, scores, weights, *options)`` of each series, whose rows have no order."""
+    if weights is None:
+        return on_scores(kernel, y_true, scores, by, None, *options, ordered=False)
+    inputs = (
+        ("y_true", y_true, as_labels),
+        ("scores", scores, as_scores),
+        ("sample_weight", weights, as_weights),
+    )
+    return _apply(kernel, inputs, by, options, ordered=False)
 
 
 def on_flags(
@@ -181,8 +195,10 @@ def _descend(
         return visit(key, items)
     named = [(name, item, check) for (name, _, check), item in zip(inputs, items, strict=True)]
     lead, keys = next((name, item) for name, item, _ in named if type(item) is dict)
-    for name, item, _ in named[1:]:
+    for name, item, check in named[1:]:
         if type(item) is not dict:
+            if check is as_weights:
+                continue
             raise TypeError(
                 f"{lead} is a dict or wide frame, of {reprlib.repr(list(keys))}, but {name} is "
                 "one series. Pick one, or give both the same keys. If one of those is the time "

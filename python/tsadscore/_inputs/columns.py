@@ -60,6 +60,12 @@ def as_scores(values: Any, name: str) -> Array:
     return scores
 
 
+def as_weights(values: Any, name: str) -> Array:
+    """Weights as floats. The core checks their values, and rounding them does no harm."""
+    column: Array = values if is_ready(values, True) else as_numbers(values, name)
+    return column if is_ready(column, True) else _converted(column, _FLOAT64)
+
+
 def as_numbers(values: Any, name: str) -> Array:
     """A flat array of any number type, with NaN for whatever is missing."""
     backend = backend_of(values)

@@ -57,6 +57,49 @@ fn check_metrics(truth: &[bool], scores: Scores, wide: &[f64], target: f64) {
     });
 }
 
+/// The standardised area under the ROC curve up to `max_fpr`, and the average precision, from the
+/// weight that each distinct score flags.
+fn weighted_areas(truth: &[bool], scores: &[f64], weights: &[f64], max_fpr: f64) -> [f64; 2] {
+    let flagged = |cut: f64, class: bool| -> f64 {
+        (0..truth.len())
+            .filter(|&i| truth[i] == class && scores[i] >= cut)
+            .map(|i| weights[i])
+            .sum()
+    };
+    let (anomalous, normal) = (flagged(f64::NEG_INFINITY, true), flagged(f64::NEG_INFINITY, false));
+    if anomalous == 0.0 || normal == 0.0 {
+        return [f64::NAN; 2];
+    }
+    let (mut roc, mut pr, mut last_fpr, mut last_recall) = (0.0, 0.0, 0.0, 0.0);
+    for cut in distinct(scores) {
+        let (hits, alarms) = (flagged(cut, true), flagged(cut, false));
+        let (fpr, recall) = (alarms / normal, hits / anomalous);
+        let width = fpr.min(max_fpr) - last_fpr;
+        if width > 0.0 {
+            roc += width * (last_recall + (recall - last_recall) * width / (fpr - last_fpr) / 2.0);
+        }
+        if hits > 0.0 {
+            pr += (recall - last_recall) * hits / (hits + alarms);
+        }
+        (last_fpr, last_recall) = (fpr, recall);
+    }
+    let by_chance = max_fpr * max_fpr / 2.0;
+    [0.5 * (1.0 + (roc - by_chance) / (max_fpr - by_chance)), pr]
+}
+
+#[test]
+fn invalid_weights_are_refused_wherever_they_are() {
+    let (truth, values) = (vec![false; 130], vec![f64::NAN; 130]);
+    let series = Series::new(&truth, &values).unwrap();
+    for (row, invalid) in [(0, -1.0), (63, f64::INFINITY), (64, -5e-324), (129, f64::NAN)] {
+        let mut weights = vec![1.0; 130];
+        weights[row] = invalid;
+        on_each_level(|| assert!(series.weighted_roc_auc(&weights).is_err()));
+    }
+    assert!(series.weighted_average_precision(&[1.0]).is_err());
+    assert!(series.partial_roc_auc(0.0).is_err());
+}
+
 #[test]
 fn long_slices_sort_in_parts() {
     (0..40).for_each(|seed| check_sort(scores(&mut Rng::with_seed(seed), 70_000)));
@@ -115,6 +158,24 @@ proptest! {
         let expected = all[..k].chunk_by(|a, b| a == b).map(|tied| share(&tied[0]) * tied.len() as f64).sum::<f64>() / k as f64;
         on_each_level(|| assert_close(crate::precision_at_k(&truth, &values, Some(k)).unwrap(), expected));
         assert_close(crate::precision_at_k(&truth, &values, Some(usize::MAX)).unwrap(), anomalous.len() as f64 / all.len() as f64);
+    }
+
+    #[test]
+    fn weighted_and_partial_areas_match_their_curves((truth, values) in series(2100), seed: u64, percent in 1..=100) {
+        let (mut rng, max_fpr) = (Rng::with_seed(seed), f64::from(percent) / 100.0);
+        let zeros = [0.0, 0.3, 0.95][rng.usize(..3)];
+        let narrow: Vec<f32> = truth.iter().map(|_| if rng.f64() < zeros { 0.0 } else { rng.f32() }).collect();
+        let weights: Vec<f64> = narrow.iter().map(|&weight| weight.into()).collect();
+        let [partial, precision] = weighted_areas(&truth, &values, &weights, max_fpr);
+        let [whole, _] = weighted_areas(&truth, &values, &weights, 1.0);
+        let [unweighted, _] = weighted_areas(&truth, &values, &vec![1.0; truth.len()], max_fpr);
+        on_each_level(|| {
+            let series = Series::new(&truth, &values).unwrap();
+            assert_close(series.partial_roc_auc(max_fpr).unwrap(), unweighted);
+            assert_close(series.weighted_roc_auc(&narrow).unwrap(), whole);
+            assert_close(series.weighted_partial_roc_auc(&weights, max_fpr).unwrap(), partial);
+            assert_close(series.weighted_average_precision(&weights).unwrap(), precision);
+        });
     }
 
     #[test]

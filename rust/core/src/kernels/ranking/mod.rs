@@ -12,6 +12,7 @@ mod peaks;
 mod ranks;
 mod sort;
 mod tally;
+mod weighted;
 
 pub(crate) use levels::levels;
 pub(crate) use order::Order;
@@ -20,3 +21,4 @@ pub(crate) use ranks::Ranks;
 #[cfg(test)]
 pub(crate) use sort::sort_descending;
 pub(crate) use tally::Tally;
+pub(crate) use weighted::WeightedRanks;

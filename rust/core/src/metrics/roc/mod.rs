@@ -1,5 +1,8 @@
 //! Metrics of the ranking alone. They ignore time order, and leave unscored samples out.
 
+mod partial;
+mod weighted;
+
 use crate::data::labels::AsLabels;
 use crate::data::scores::Scores;
 use crate::error::{Result, check_positive_share};
