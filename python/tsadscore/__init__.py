@@ -16,7 +16,8 @@ from ._events.conversion import expand_events, to_events
 from ._events.intervals import Events
 from ._events.labelling import to_labels
 from ._events.metrics import detection_delay, detection_delays, f1_score, iou, precision, recall
-from ._metrics.evaluate import METRICS, evaluate
+from ._metrics.evaluate import evaluate
+from ._metrics.metric import METRICS, Metric, metric
 from ._metrics.nab import nab_score
 from ._metrics.pate import pate, pate_f1
 from ._metrics.protocols import (
@@ -48,6 +49,7 @@ __all__ = [
     "AndAggregator",
     "Events",
     "Leaderboard",
+    "Metric",
     "OrAggregator",
     "ScoreAggregator",
     "VoteAggregator",
@@ -71,6 +73,7 @@ __all__ = [
     "from_windows",
     "iou",
     "leaderboard",
+    "metric",
     "nab_score",
     "pate",
     "pate_f1",

@@ -74,29 +74,16 @@ class Areas(TypedDict):
 
 
 class Evaluation(TypedDict, total=False):
-    """The result of ``evaluate``: the metrics that were asked for."""
+    """The result of ``evaluate`` with its default metrics, which depend on ``threshold``."""
 
     roc_auc: float
     average_precision: float
     vus_roc: float
     vus_pr: float
-    range_auc_roc: float
-    range_auc_pr: float
     best_pointwise_f1: float
     pointwise_precision: float
     pointwise_recall: float
     pointwise_f1: float
-    best_balanced_point_adjusted_f1: float
-    balanced_point_adjusted_precision: float
-    balanced_point_adjusted_recall: float
-    balanced_point_adjusted_f1: float
-    etapr_precision: float
-    etapr_recall: float
-    etapr_f1: float
-    pate: float
-    pate_f1: float
-    point_adjusted_area: float
-    precision_at_k: float
     best_point_adjusted_f1: float
     point_adjusted_precision: float
     point_adjusted_recall: float
@@ -105,10 +92,6 @@ class Evaluation(TypedDict, total=False):
     composite_precision: float
     composite_recall: float
     composite_f1: float
-    best_segment_wise_f1: float
-    segment_wise_precision: float
-    segment_wise_recall: float
-    segment_wise_f1: float
     best_event_wise_f1: float
     event_wise_precision: float
     event_wise_recall: float

@@ -40,6 +40,7 @@ __all__ = [
     "windows_to_points",
 ]
 
+_POINTWISE, _POINT_ADJUSTED = _core.Protocol("pointwise", {}), _core.Protocol("point_adjusted", {})
 _NAMES = ("truth", "pred")
 _COUNTS = ("true_positives", "false_positives", "false_negatives")
 _read_counts = itemgetter(*_COUNTS)
@@ -76,7 +77,7 @@ def prf(pred: ArrayLike, truth: ArrayLike, *, by: By | None = None) -> PointRepo
     >>> prf([0, 0], [0, 1])
     {'precision': 0.0, 'recall': 0.0, 'f1': 0.0, 'tp': 0, 'fp': 0, 'fn': 1}
     """
-    return on_flags(_report, truth, pred, by, "pointwise", (), ordered=False, names=_NAMES)
+    return on_flags(_report, truth, pred, by, _POINTWISE, ordered=False, names=_NAMES)
 
 
 @per_series
@@ -86,7 +87,7 @@ def point_adjusted_f1(pred: ArrayLike, truth: ArrayLike, *, by: By | None = None
     >>> point_adjusted_f1([0, 0, 1, 1], [1, 1, 1, 0])["precision"]
     0.75
     """
-    return on_flags(_report, truth, pred, by, "point_adjusted", (0.0, None), names=_NAMES)
+    return on_flags(_report, truth, pred, by, _POINT_ADJUSTED, names=_NAMES)
 
 
 @per_series
@@ -195,8 +196,8 @@ def sequence_prf(rows: Iterable[Mapping[str, Any]]) -> SequenceReport:
     )
 
 
-def _report(truth: _core.Labels, flags: _core.Labels, protocol: str, options: Any) -> PointReport:
-    report: PointReport = _core.score(truth, flags, protocol, options)
+def _report(truth: _core.Labels, flags: _core.Labels, protocol: _core.Protocol) -> PointReport:
+    report: PointReport = protocol.score(truth, flags)
     return _zero_if_undefined(report)
 
 

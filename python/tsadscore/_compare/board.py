@@ -8,11 +8,17 @@ from typing import Any
 
 from .. import _core
 from .._inputs.backends import FrameLibrary, frame_backend
-from .._inputs.options import as_count, as_names, as_share
+from .._inputs.options import as_count, as_items, as_names, as_share
+from .._metrics.metric import Metric
+from .._metrics.plan import Plan
 from ..results import Significance
 from . import tables
 from .significance import significance
 from .tasks import BASELINES, Cell
+
+# The keys of rows and summaries that are not metrics.
+COLUMNS = ("detector", "series", "mean_rank", "n_failed", "unscored_share")
+_Chosen = str | Metric | Iterable[str | Metric]
 
 
 class SeriesResult:
@@ -27,6 +33,7 @@ class Leaderboard:
 
     Detectors are compared on the same series. Those whose labels leave a metric undefined are
     left out for all. Where only the detector gave no value, it counts as 0 and ranks last.
+    For ``false_alarm_rate``, where lower is better, it counts as 1.
 
     Attributes
     ----------
@@ -51,10 +58,13 @@ class Leaderboard:
         self,
         detectors: list[Hashable],
         results: dict[Hashable, SeriesResult],
-        columns: list[str],
-        metrics: list[str],
+        plan: Plan,
         has_baselines: bool,
     ) -> None:
+        counts = [key for key, metric in plan.named.items() if metric.is_count()]
+        metrics = [key for key in plan.chosen if key not in counts]
+        self._keys = {one: key for key, one in plan.chosen.items() if isinstance(one, Metric)}
+        self._lower_is_better = {key for key, one in plan.named.items() if one.lower_is_better()}
         self.detectors, self.series, self.metrics = detectors, list(results), metrics
         self.baselines: list[Hashable] = list(BASELINES) if has_baselines else []
         self.left_out = {
@@ -67,7 +77,7 @@ class Leaderboard:
         for detector in detectors:
             for series, result in results.items():
                 cell, pair = result.cells[detector], {"detector": detector, "series": series}
-                self.rows.append(pair | (cell.values or dict.fromkeys(columns, math.nan)))
+                self.rows.append(pair | (cell.values or dict.fromkeys(plan.chosen, math.nan)))
                 if cell.error:
                     self.errors.append(pair | {"error": cell.error})
 
@@ -85,7 +95,8 @@ class Leaderboard:
         rows: list[dict[str, Any]] = [{"detector": detector} for detector in self.detectors]
         for metric in self.metrics:
             values = self._values(metric)
-            for row, (mean, rank) in zip(rows, _core.standings(len(rows), values), strict=True):
+            standings = _core.standings(len(rows), values, metric in self._lower_is_better)
+            for row, (mean, rank) in zip(rows, standings, strict=True):
                 row |= {metric: mean, f"{metric}_rank": rank, f"{metric}_n_series": len(values)}
         for row in rows:
             cells = [(result.cells[row["detector"]], result) for result in self._results.values()]
@@ -96,7 +107,7 @@ class Leaderboard:
             row["unscored_share"] = unscored / samples if samples else math.nan
         return sorted(rows, key=lambda row: row["mean_rank"])
 
-    def significance(self, metric: str, *, alpha: float = 0.05) -> Significance:
+    def significance(self, metric: str | Metric, *, alpha: float = 0.05) -> Significance:
         """Friedman's test, and Wilcoxon's for each pair of detectors with Holm's correction.
 
         ``beats_baselines`` lists the detectors that are significantly better than all three
@@ -107,8 +118,9 @@ class Leaderboard:
         >>> board.significance("roc_auc")["beats_baselines"]
         []
         """
-        values = self._values(self._chosen([metric])[0])
-        return significance(values, self.detectors, self.baselines, as_share(alpha, "alpha"))
+        (key,) = self._chosen([metric])
+        is_lower, level = key in self._lower_is_better, as_share(alpha, "alpha")
+        return significance(self._values(key), is_lower, self.detectors, self.baselines, level)
 
     def to_frame(self, backend: FrameLibrary | None = None) -> Any:
         """`rows` as a frame of pandas (the default), polars or pyarrow.
@@ -125,7 +137,7 @@ class Leaderboard:
                 columns[key] = list(map(float, columns[key]))
         return frame_backend(backend).make_frame(columns)
 
-    def to_markdown(self, metrics: Iterable[str] | None = None, *, digits: int = 3) -> str:
+    def to_markdown(self, metrics: _Chosen | None = None, *, digits: int = 3) -> str:
         """The means as a Markdown table, with the best in bold and baselines in italics.
 
         >>> from tsadscore import leaderboard
@@ -135,7 +147,7 @@ class Leaderboard:
         """
         return tables.markdown(self._table(metrics, digits))
 
-    def to_latex(self, metrics: Iterable[str] | None = None, *, digits: int = 3) -> str:
+    def to_latex(self, metrics: _Chosen | None = None, *, digits: int = 3) -> str:
         """The same table for LaTeX. It needs the package ``booktabs``.
 
         A page holds about four columns, so choose ``metrics``.
@@ -161,15 +173,22 @@ class Leaderboard:
             if metric not in result.undefined
         ]
 
-    def _chosen(self, metrics: Iterable[str] | None) -> list[str]:
-        names = self.metrics if metrics is None else as_names(metrics, "metrics")
+    def _chosen(self, metrics: _Chosen | None) -> list[str]:
+        if metrics is None:
+            return self.metrics
+        is_several = isinstance(metrics, Iterable) and not isinstance(metrics, str)
+        listed = as_items(metrics, "metrics") if is_several else [metrics]
+        keys = [self._keys.get(one, str(one)) if isinstance(one, Metric) else one for one in listed]
+        names = as_names(keys, "metrics")
         for name in names:
             if name not in self.metrics:
                 raise ValueError(f"metric must be one of {', '.join(self.metrics)}, not {name!r}")
         return names
 
-    def _table(self, metrics: Iterable[str] | None, digits: int) -> tables.Table:
+    def _table(self, metrics: _Chosen | None, digits: int) -> tables.Table:
         names = self._chosen(metrics)
         left_out = {metric: len(self.left_out[metric]) for metric in names}
         places = as_count(digits, "digits", 0, 17)
-        return tables.lay_out(self.summary(), left_out, self.baselines, places)
+        return tables.lay_out(
+            self.summary(), left_out, self._lower_is_better, self.baselines, places
+        )

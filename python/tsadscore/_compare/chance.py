@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from .. import _core
-from .._inputs.batch import map_series, on_scores
-from .._inputs.columns import as_labels
+from .._inputs.batch import Series, map_series
+from .._inputs.columns import as_labels, as_scores
 from .._inputs.options import as_count
 from .._inputs.signatures import By, per_series
-from .._metrics.evaluate import plan
+from .._metrics.metric import Metric
+from .._metrics.plan import MetricLike, as_metric, call
+from .._metrics.threshold import Threshold, as_thresholds, threshold_of
 from ..results import Chance, RandomGuess
 
 if TYPE_CHECKING:
@@ -47,17 +50,17 @@ def random_guess(
 def chance(
     y_true: ArrayLike,
     scores: ArrayLike,
-    metric: str,
+    metric: MetricLike,
     *,
-    threshold: float | None = None,
+    threshold: Threshold | None = None,
     window: int = 100,
     n_draws: int = 200,
     seed: int = 0,
     by: By | None = None,
 ) -> Chance:
-    """One of the `METRICS` for a detector, beside what scores that know nothing would get.
+    """One metric of a detector, beside what scores that know nothing would get.
 
-    NaN scores rank last. ``threshold`` and ``window`` are those of `evaluate`.
+    ``metric``, ``threshold`` and ``window`` are as in `evaluate`, but NaN scores rank last.
 
     Returns
     -------
@@ -73,14 +76,16 @@ def chance(
     >>> result["value"], result["random_mean"] > 0.8
     (1.0, True)
     """
-    if not isinstance(metric, str):
-        raise TypeError(f"metric must be one name, not {metric!r}")
-    return on_scores(
+    chosen, thresholds = as_metric(metric, "metric"), as_thresholds(threshold)
+    draw = partial(
         _core.chance,
-        y_true,
-        scores,
-        by,
-        plan(metric, threshold, window),
-        as_count(n_draws, "n_draws", 1),
-        as_count(seed, "seed"),
+        metric=chosen._value if isinstance(chosen, Metric) else partial(call, chosen, "metric"),
+        window=as_count(window, "window"),
+        n_draws=as_count(n_draws, "n_draws", 1),
+        seed=as_count(seed, "seed"),
     )
+
+    def compare(series: Series) -> Chance:
+        return draw(*series.inputs, threshold=threshold_of(thresholds, series.key))
+
+    return map_series(compare, [("y_true", y_true, as_labels), ("scores", scores, as_scores)], by)

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import ExitStack
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal
 
+from .._core import Labels
 from .._extras import require
 from .._inputs.backends import backend_of
-from .._inputs.options import as_count, as_flag, as_float
+from .._inputs.options import as_count, as_flag
 from .._inputs.series import read_frame
-from .._metrics.evaluate import plan
-from .board import Leaderboard, SeriesResult
+from .._metrics.plan import Metrics, Plan, make_plan
+from .._metrics.threshold import as_threshold
+from .board import COLUMNS, Leaderboard, SeriesResult
 from .tasks import BASELINES, Baseline, Loader, Task, failure, is_from_pair, read_labels
 
 if TYPE_CHECKING:
@@ -31,7 +33,7 @@ def leaderboard(
     labels: Mapping[Any, Any],
     scores: Mapping[Any, Mapping[Any, Any] | Callable[[Any], Any]],
     *,
-    metrics: Iterable[str] | None = None,
+    metrics: Metrics | None = None,
     threshold: float | None = None,
     window: int | Mapping[Any, int] = 100,
     baseline: bool = True,
@@ -84,8 +86,12 @@ def leaderboard(
     labels = _by_name(labels, "labels", "series")
     sources = _sources(scores, as_flag(baseline, "baseline"), as_count(seed, "seed"))
     windows = _windows(window, labels)
-    threshold = None if threshold is None else as_float(threshold, "threshold")
-    chosen = plan(metrics, threshold, max(windows.values()))
+    threshold = None if threshold is None else as_threshold(threshold, "threshold")
+    chosen = make_plan(metrics, threshold is not None, max(windows.values()))
+    if taken := [key for key in chosen.chosen if key in COLUMNS]:
+        raise ValueError(
+            f"{taken[0]!r} is a column of every leaderboard: give that metric another key"
+        )
     workers = None if threads is None else as_count(threads, "threads", 1, _MOST_THREADS)
     results = {series: SeriesResult() for series in labels}
     records_errors = errors == "record"
@@ -96,15 +102,15 @@ def leaderboard(
             try:
                 truth = labels[series]
                 scanned = read_labels(truth, chosen)
-                result.length, result.undefined = len(scanned), chosen.undefined_for(scanned)
+                result.length, result.undefined = len(scanned), _undefined(chosen, scanned)
             except Exception as error:  # a lazy mapping may raise anything
-                result.undefined = chosen.names()
+                result.undefined = list(chosen.chosen)
                 result.cells = {
                     name: failure(error, name, series, records_errors) for name in sources
                 }
                 advance(len(sources))
                 continue
-            options = chosen.names(), threshold, windows[series]
+            plan = Plan(chosen.chosen, chosen.has_threshold, windows[series])
             for position, (detector, source) in enumerate(sources.items(), 1):
                 try:
                     pending[detector] = _fetch(source, series, is_remote=executor is not None)
@@ -113,7 +119,7 @@ def leaderboard(
                     advance(1)
                 is_full = len(pending) * result.length >= _TASK_SAMPLES
                 if pending and (is_full or position == len(sources)):
-                    yield Task(series, truth, pending, options, records_errors)
+                    yield Task(series, truth, pending, plan, threshold, records_errors)
                     pending = {}
 
     with ExitStack() as stack:
@@ -131,7 +137,7 @@ def leaderboard(
         for series, cells in _completed(stack, pool, tasks(advance), most):
             results[series].cells.update(cells)
             advance(len(cells))
-    return Leaderboard(list(sources), results, chosen.names(), chosen.ranked_names(), baseline)
+    return Leaderboard(list(sources), results, chosen, baseline)
 
 
 def _completed(
@@ -161,6 +167,14 @@ def _completed(
                     for name in done.sources
                 }
             yield done.series, cells
+
+
+def _undefined(plan: Plan, truth: Labels) -> list[str]:
+    """The metrics that these labels leave undefined. A function is taken to need an anomaly."""
+    undefined = [key for key, metric in plan.named.items() if not metric.is_defined_for(truth)]
+    return undefined + (
+        [] if not plan.functions or truth.to_array().any() else list(plan.functions)
+    )
 
 
 def _by_name(values: Any, name: str, of: str) -> Mapping[Any, Any]:

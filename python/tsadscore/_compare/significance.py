@@ -18,19 +18,24 @@ _FEW_SERIES = 13
 
 
 def significance(
-    values: list[list[float]], detectors: list[Hashable], baselines: list[Hashable], alpha: float
+    values: list[list[float]],
+    lower_is_better: bool,
+    detectors: list[Hashable],
+    baselines: list[Hashable],
+    alpha: float,
 ) -> Significance:
     """``values`` has a row per series, with NaN where a detector failed."""
     stats = require("scipy.stats", "stats")
     if not values:
         raise ValueError("no series has labels on which this metric is defined")
-    ranks = [rank for _, rank in _core.standings(len(detectors), values)]
+    ranks = [rank for _, rank in _core.standings(len(detectors), values, lower_is_better)]
     mean_ranks = dict(sorted(zip(detectors, ranks, strict=True), key=lambda item: item[1]))
-    table = np.array(values).T
-    columns = dict(zip(detectors, np.nan_to_num(table), strict=True))
+    sign = -1 if lower_is_better else 1
+    merits = sign * np.array(_core.with_failures(values, lower_is_better)).T
+    columns = dict(zip(detectors, merits, strict=True))
 
     statistic = friedman_p = math.nan
-    last_if_failed = np.nan_to_num(table, nan=-1)
+    last_if_failed = np.where(np.isnan(values).T, -np.inf, merits)
     if len(detectors) > 2 and (last_if_failed != last_if_failed[0]).any():
         statistic, friedman_p = map(float, stats.friedmanchisquare(*last_if_failed))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 import shutil
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Container, Hashable, Iterable
 from typing import Any, Literal, NamedTuple
 
 Style = Literal["plain", "best", "baseline"]
@@ -23,7 +23,11 @@ def mean_rank(row: dict[str, Any], metrics: Iterable[str]) -> float:
 
 
 def lay_out(
-    summary: list[dict[str, Any]], left_out: dict[str, int], baselines: list[Hashable], digits: int
+    summary: list[dict[str, Any]],
+    left_out: dict[str, int],
+    lower_is_better: Container[str],
+    baselines: list[Hashable],
+    digits: int,
 ) -> Table:
     """``left_out`` has the metrics to show, each with the number of series not in its mean."""
 
@@ -31,7 +35,7 @@ def lay_out(
         columns.append([(title, "plain"), *map(cell, summary)])
 
     def mean(metric: str) -> Callable[[dict[str, Any]], tuple[str, Style]]:
-        best = max(row[metric] for row in summary)
+        best = (min if metric in lower_is_better else max)(row[metric] for row in summary)
         return lambda row: (f"{row[metric]:.{digits}f}", "best" if row[metric] == best else "plain")
 
     summary = sorted(summary, key=lambda row: mean_rank(row, left_out))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from .. import _core
 from .._inputs.batch import read_one
 from .._inputs.columns import as_labels, as_scores
-from .._metrics.evaluate import plan
+from .._metrics.plan import Plan
 
 BASELINES = ("uniform random", "constant", "time ramp")
 _LARGEST_PRIME_SEED = 2**64 - 59
@@ -43,37 +43,41 @@ class Task(NamedTuple):
     series: Hashable
     labels: Any
     sources: dict[Hashable, Any]
-    options: tuple[list[str], float | None, int]  # those of `plan`
+    plan: Plan
+    threshold: float | None
     records_errors: bool
 
     def run(self) -> dict[Hashable, Cell]:
-        metrics, cells = plan(*self.options), {}
+        cells = {}
         for detector, source in self.sources.items():
             try:
-                cells[detector] = self._cell(metrics, detector, source)
+                cells[detector] = self._cell(detector, source)
             except Exception as error:  # a loader may raise anything
                 cells[detector] = failure(error, detector, self.series, self.records_errors)
         return cells
 
-    def _cell(self, metrics: _core.Plan, detector: Hashable, source: Any) -> Cell:
+    def _cell(self, detector: Hashable, source: Any) -> Cell:
         if isinstance(source, Baseline):
             # Seeded by name, so that a series scores the same in any corpus and any process.
             name = zlib.crc32(ascii(str(self.series)).encode())
             seed = (source.seed << 32 | name) % _LARGEST_PRIME_SEED
-            return Cell(
-                _core.evaluate_baseline(
-                    str(detector), read_labels(self.labels, metrics), metrics, seed
-                )
-            )
+            truth = read_labels(self.labels, self.plan)
+            values = _core.evaluate_baseline(str(detector), truth, self.plan.core, seed)
+            if self.plan.functions:
+                made_up = _core.baseline_scores(str(detector), len(truth), seed)
+                values = self.plan.with_functions(values, truth, made_up)
+            return Cell(values)
         scores = source.load(self.series) if isinstance(source, Loader) else source
         inputs = ("labels", self.labels, as_labels), ("scores", scores, as_scores)
-        return Cell(*metrics.compare(*read_one(inputs, metrics.depends_on_order()).inputs))
+        truth, scores = read_one(inputs, self.plan.depends_on_order).inputs
+        values, n_unscored = self.plan.core.compare(truth, scores, self.threshold)
+        return Cell(self.plan.with_functions(values, truth, scores), n_unscored)
 
 
-def read_labels(labels: Any, metrics: _core.Plan) -> _core.Labels:
-    scanned: _core.Labels = read_one(
-        [("labels", labels, as_labels)], metrics.depends_on_order()
-    ).inputs[0]
+def read_labels(labels: Any, plan: Plan) -> _core.Labels:
+    scanned: _core.Labels = read_one([("labels", labels, as_labels)], plan.depends_on_order).inputs[
+        0
+    ]
     return scanned
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _USUAL_COVER = 0.5
+_POINTWISE = _core.Protocol("pointwise", {})
 
 
 @per_series
@@ -140,7 +141,7 @@ def _pointwise(key: str, cover: float, name: str) -> Callable[[Labels, Labels, o
                 f"{name}={cover} is a share of an event, but labels are counted sample by "
                 "sample. Pass both through to_events to count events."
             )
-        value: float = _core.score(truth, flags, "pointwise", ())[key]
+        value: float = _POINTWISE.score(truth, flags)[key]
         return value
 
     return rate

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numbers
 import reprlib
 from collections.abc import Iterable
+from contextlib import suppress
 from operator import index, length_hint
 from typing import Any
 
@@ -13,6 +14,7 @@ import numpy as np
 from .._core import MAX_SAMPLES
 
 LARGEST = 2**63 - 1
+_SCALARS = frozenset({type(None), bool, int, float, str})
 _NOT_REAL = (str, bytes, bool, complex, np.complexfloating)
 
 
@@ -129,6 +131,25 @@ def as_names(names: Any, name: str) -> list[str]:
     if not listed:
         raise ValueError(f"{name} is empty: name at least one, or leave it out")
     return list(dict.fromkeys(listed))
+
+
+def as_options(options: dict[str, Any]) -> dict[str, Any]:
+    """Keywords with Python's own scalars in place of others. The core checks their kinds."""
+    for value in options.values():
+        if type(value) not in _SCALARS:
+            return {name: _as_scalar(value, name) for name, value in options.items()}
+    return options
+
+
+def _as_scalar(value: Any, name: str) -> Any:
+    if isinstance(value, np.bool_):
+        return bool(value)
+    if value is None or isinstance(value, _NOT_REAL):
+        return value
+    for convert in (index, lambda number: as_float(number, name)):
+        with suppress(TypeError):
+            return convert(value)
+    return value
 
 
 def as_flag(value: Any, name: str) -> bool:

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from typing import Any, Literal, cast
 
-import numpy as np
-
 from .. import _core
 from .._inputs.batch import each, map_series
-from .._inputs.by import names_of, read_by
 from .._inputs.options import as_float
-from .._inputs.series import read_series
 from .._inputs.signatures import By
 from ..results import NabScore
-from .corpus import by_position, corpus_inputs
+from .corpus import by_position, corpus_inputs, rival_detectors
 
 
 def nab_score(
@@ -57,17 +53,5 @@ def nab_score(
         )
         return _core.nab_score(corpus, *options)
 
-    detectors = _detectors(y_true, scores, by)
+    detectors = rival_detectors(by_position(y_true), by_position(scores), by)
     return score(scores) if detectors is None else cast(NabScore, each(detectors, score))
-
-
-def _detectors(y_true: Any, scores: Any, by: Any) -> dict[Any, Any] | None:
-    """Many scores against one truth are rival detectors, not the series of one corpus."""
-    if type(scores) is np.ndarray:
-        return None
-    groups = None if by is None else read_by(by, {"y_true": y_true, "scores": scores})
-    names = names_of(groups)
-    if isinstance(read_series(by_position(y_true), "y_true", names), dict):
-        return None
-    detectors = read_series(by_position(scores), "scores", names)
-    return detectors if isinstance(detectors, dict) else None

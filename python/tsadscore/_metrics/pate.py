@@ -42,9 +42,7 @@ def pate(
     1.0
     """
     grid = None if n_thresholds is None else as_count(n_thresholds, "n_thresholds", 2)
-    return on_scores(
-        _core.pate, y_true, scores, by, _sizes(early, late, splits, include_zero), grid
-    )
+    return on_scores(_buffers(early, late, splits, include_zero).area, y_true, scores, by, grid)
 
 
 @per_series
@@ -63,13 +61,13 @@ def pate_f1(
     >>> round(pate_f1([0, 1, 0, 0, 0], [0, 0, 1, 0, 0]), 2)
     0.25
     """
-    return on_flags(_core.pate_f1, y_true, y_pred, by, _sizes(early, late, splits, include_zero))
+    return on_flags(_buffers(early, late, splits, include_zero).f1, y_true, y_pred, by)
 
 
-def _sizes(early: int, late: int, splits: int, include_zero: bool) -> tuple[int, int, int, bool]:
-    return (
-        as_count(early, "early"),
-        as_count(late, "late"),
-        as_count(splits, "splits", 1),
-        as_flag(include_zero, "include_zero"),
+def _buffers(early: int, late: int, splits: int, include_zero: bool) -> _core.Pate:
+    return _core.Pate(
+        early=as_count(early, "early"),
+        late=as_count(late, "late"),
+        splits=as_count(splits, "splits", 1),
+        include_zero=as_flag(include_zero, "include_zero"),
     )

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from .. import _core
 from .._inputs.batch import on_flags
-from .._inputs.options import as_count, as_float
+from .._inputs.options import as_options
 from .._inputs.signatures import By, per_series
 from ..results import AffiliationReport, CompositeReport, EventReport, PointReport, Report
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-Options = tuple[object, ...]
 Bias = Literal["flat", "front", "back", "middle"]
 
 
@@ -27,7 +26,7 @@ def pointwise(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) -> 
     >>> pointwise([0, 1, 1, 0], [0, 1, 0, 1])
     {'precision': 0.5, 'recall': 0.5, 'f1': 0.5, 'tp': 1, 'fp': 1, 'fn': 1}
     """
-    report: PointReport = _score(y_true, y_pred, by, "pointwise", ())
+    report: PointReport = _score(y_true, y_pred, by, "pointwise", {})
     return report
 
 
@@ -38,6 +37,7 @@ def point_adjusted(
     *,
     k: float = 0.0,
     delay: int | None = None,
+    weight: Literal["length", "event", "sqrt", "log"] = "length",
     by: By | None = None,
 ) -> PointReport:
     """Pointwise scores after flagging the whole of each event that was detected.
@@ -51,6 +51,10 @@ def point_adjusted(
         adjustment and 1 is pointwise.
     delay
         An event whose first ``delay + 1`` samples hold no flag is missed, whatever follows.
+    weight
+        What an event of ``n`` samples counts for, as a hit or a miss: ``n``, 1, or the square root
+        of ``n`` or the logarithm of ``n + 3`` to the base 3, rounded down. Each false alarm counts
+        1. Any but ``"length"`` needs ``k=0``.
 
     Examples
     --------
@@ -59,7 +63,9 @@ def point_adjusted(
     >>> point_adjusted([1, 1, 1, 0], [0, 0, 1, 0], k=0.5)["f1"]
     0.5
     """
-    report: PointReport = _score(y_true, y_pred, by, "point_adjusted", _adjustment(k, delay))
+    report: PointReport = _score(
+        y_true, y_pred, by, "point_adjusted", {"k": k, "delay": delay, "weight": weight}
+    )
     return report
 
 
@@ -74,7 +80,7 @@ def balanced_point_adjusted(
     >>> balanced_point_adjusted([1, 1, 0, 0, 0, 0], [1, 0, 0, 0, 1, 0])["fp"]
     3
     """
-    report: PointReport = _score(y_true, y_pred, by, "balanced_point_adjusted", _islands(width))
+    report: PointReport = _score(y_true, y_pred, by, "balanced_point_adjusted", {"width": width})
     return report
 
 
@@ -86,7 +92,7 @@ def composite(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) -> 
     >>> report["precision"], report["recall"]
     (1.0, 0.5)
     """
-    report: CompositeReport = _score(y_true, y_pred, by, "composite", ())
+    report: CompositeReport = _score(y_true, y_pred, by, "composite", {})
     return report
 
 
@@ -99,7 +105,7 @@ def segment_wise(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) 
     >>> segment_wise([1, 1, 0, 0, 0], [0, 1, 0, 1, 1])
     {'precision': 0.5, 'recall': 1.0, 'f1': 0.66..., 'n_events': 1, 'n_detected': 1}
     """
-    report: EventReport = _score(y_true, y_pred, by, "segment_wise", ())
+    report: EventReport = _score(y_true, y_pred, by, "segment_wise", {})
     return report
 
 
@@ -110,7 +116,7 @@ def event_wise(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) ->
     >>> event_wise([1, 1, 0, 0], [0, 1, 1, 0])["precision"]
     0.5
     """
-    report: EventReport = _score(y_true, y_pred, by, "event_wise", ())
+    report: EventReport = _score(y_true, y_pred, by, "event_wise", {})
     return report
 
 
@@ -141,7 +147,12 @@ def range_based(
     >>> range_based([1, 1, 1, 1, 0, 0], [0, 0, 0, 1, 1, 0])
     {'precision': 0.5, 'recall': 0.25, 'f1': 0.33...}
     """
-    options = _ranges(alpha, cardinality, bias, precision_bias)
+    options = {
+        "alpha": alpha,
+        "cardinality": cardinality,
+        "bias": bias,
+        "precision_bias": precision_bias,
+    }
     report: Report = _score(y_true, y_pred, by, "range_based", options)
     return report
 
@@ -157,7 +168,7 @@ def affiliation(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) -
     >>> report["precision"], report["precision_distance"]
     (0.6, array([0.5]))
     """
-    report: AffiliationReport = _score(y_true, y_pred, by, "affiliation", ())
+    report: AffiliationReport = _score(y_true, y_pred, by, "affiliation", {})
     return report
 
 
@@ -179,57 +190,22 @@ def etapr(
     >>> etapr([1, 1, 1, 1, 0], [0, 0, 1, 1, 0])["recall"]
     0.75
     """
-    report: Report = _score(y_true, y_pred, by, "etapr", _thetas(theta_p, theta_r))
+    report: Report = _score(y_true, y_pred, by, "etapr", {"theta_p": theta_p, "theta_r": theta_r})
     return report
 
 
-def depends_on_order(protocol: str) -> bool:
-    return protocol != "pointwise"
+def _score(y_true: Any, y_pred: Any, by: By | None, name: str, options: dict[str, Any]) -> Any:
+    protocol = protocol_with(name, options) if options else _plain(name)
+    return on_flags(protocol.score, y_true, y_pred, by, ordered=protocol.depends_on_order)
 
 
-def _score(y_true: Any, y_pred: Any, by: By | None, protocol: str, options: Options) -> Any:
-    ordered = depends_on_order(protocol)
-    return on_flags(_core.score, y_true, y_pred, by, protocol, options, ordered=ordered)
+def protocol_with(name: str, options: dict[str, Any]) -> _core.Protocol:
+    try:
+        return _core.Protocol(name, options)
+    except TypeError:  # rare, so only now are scalars such as NumPy's converted
+        return _core.Protocol(name, as_options(options))
 
 
-def _adjustment(k: float, delay: int | None) -> Options:
-    return as_float(k, "k"), None if delay is None else as_count(delay, "delay")
-
-
-def _ranges(alpha: float, cardinality: str, bias: str, precision_bias: str) -> Options:
-    return as_float(alpha, "alpha"), cardinality, bias, precision_bias
-
-
-def _islands(width: int | None) -> Options:
-    return (None if width is None else as_count(width, "width", 1),)
-
-
-def _thetas(theta_p: float, theta_r: float) -> Options:
-    return as_float(theta_p, "theta_p"), as_float(theta_r, "theta_r")
-
-
-# Each protocol's public function, whose keywords are its options, and the reader of those.
-_PROTOCOLS: dict[str, tuple[Any, Callable[..., Options]]] = {
-    "pointwise": (pointwise, tuple),
-    "point_adjusted": (point_adjusted, _adjustment),
-    "balanced_point_adjusted": (balanced_point_adjusted, _islands),
-    "composite": (composite, tuple),
-    "segment_wise": (segment_wise, tuple),
-    "event_wise": (event_wise, tuple),
-    "range_based": (range_based, _ranges),
-    "affiliation": (affiliation, tuple),
-    "etapr": (etapr, _thetas),
-}
-
-
-def protocol_options(protocol: str, given: dict[str, Any]) -> Options:
-    """The options of a protocol that was chosen by name, as the core takes them."""
-    if not isinstance(protocol, str) or protocol not in _PROTOCOLS:
-        raise ValueError(f"protocol must be one of {', '.join(_PROTOCOLS)}, not {protocol!r}")
-    function, read = _PROTOCOLS[protocol]
-    defaults = {key: value for key, value in function.__kwdefaults__.items() if key != "by"}
-    for name in given:
-        if name not in defaults:
-            valid = ", ".join(defaults) or "none"
-            raise TypeError(f"protocol {protocol!r} has no option {name!r}; it has {valid}")
-    return read(**defaults | given)
+@lru_cache
+def _plain(name: str) -> _core.Protocol:
+    return _core.Protocol(name, {})

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from .. import _core
 from .._inputs.batch import on_scores
-from .._inputs.options import as_count, as_float
+from .._inputs.options import as_count, as_float, as_options
 from .._inputs.signatures import By, per_series
 from ..results import BestThreshold, Curve
-from .protocols import depends_on_order, protocol_options
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -52,16 +51,16 @@ def best_threshold(
     >>> best["threshold"], best["f1"]
     (0.9, 1.0)
     """
+    chosen = _protocol(protocol, options)
+    grid = None if n_thresholds is None else as_count(n_thresholds, "n_thresholds", 1)
     return on_scores(
-        _core.best_threshold,
+        chosen.best_threshold,
         y_true,
         scores,
         by,
-        protocol,
-        protocol_options(protocol, options),
         as_float(beta, "beta"),
-        None if n_thresholds is None else as_count(n_thresholds, "n_thresholds", 1),
-        ordered=depends_on_order(protocol),
+        grid,
+        ordered=chosen.depends_on_order,
     )
 
 
@@ -83,15 +82,8 @@ def curve(
     >>> points["threshold"], points["recall"]
     (array([0.9, 0.5]), array([0.5, 1. ]))
     """
-    return on_scores(
-        _core.curve,
-        y_true,
-        scores,
-        by,
-        protocol,
-        protocol_options(protocol, options),
-        ordered=depends_on_order(protocol),
-    )
+    chosen = _protocol(protocol, options)
+    return on_scores(chosen.curve, y_true, scores, by, ordered=chosen.depends_on_order)
 
 
 @per_series
@@ -117,3 +109,7 @@ def f_beta(precision: float, recall: float, beta: float = 1.0) -> float:
     return _core.f_beta(
         as_float(precision, "precision"), as_float(recall, "recall"), as_float(beta, "beta")
     )
+
+
+def _protocol(name: object, options: dict[str, Any]) -> _core.Protocol:
+    return _core.Protocol(name if isinstance(name, str) else repr(name), as_options(options))

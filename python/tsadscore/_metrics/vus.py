@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from .. import _core
 from .._inputs.batch import map_series, on_scores
 from .._inputs.columns import as_scores
-from .._inputs.options import as_count
+from .._inputs.options import as_count, as_options
 from .._inputs.signatures import By, per_series
 from ..results import Areas
 
@@ -47,8 +47,8 @@ def vus(
     >>> vus([0, 0, 1, 0, 0], [0.1, 0.2, 0.9, 0.3, 0.1], window=2)
     {'roc': 1.0, 'pr': 1.0}
     """
-    options = _buffer(window, n_thresholds)
-    return on_scores(_core.buffered_areas, y_true, scores, by, *options, variant, True)
+    volume = _either_area("vus_pr", window, n_thresholds, variant)
+    return on_scores(_core.both_areas, y_true, scores, by, volume)
 
 
 @per_series
@@ -68,8 +68,8 @@ def range_auc(
     >>> round(range_auc([0, 0, 1, 0, 0, 0], [0, 1, 0, 0, 0, 0], window=4)["roc"], 2)
     0.88
     """
-    options = _buffer(window, n_thresholds)
-    return on_scores(_core.buffered_areas, y_true, scores, by, *options, variant, False)
+    area = _either_area("range_auc_pr", window, n_thresholds, variant)
+    return on_scores(_core.both_areas, y_true, scores, by, area)
 
 
 @per_series
@@ -87,6 +87,10 @@ def estimate_window(values: ArrayLike, *, by: By | None = None) -> int:
     return map_series(lambda series: _core.estimate_window(*series.inputs), inputs, by)
 
 
-def _buffer(window: int, n_thresholds: int | None) -> tuple[int, int | None]:
-    grid = None if n_thresholds is None else as_count(n_thresholds, "n_thresholds", 2)
-    return as_count(window, "window"), grid
+def _either_area(name: str, window: int, n_thresholds: int | None, variant: str) -> _core.Metric:
+    options = {
+        "window": as_count(window, "window"),
+        "n_thresholds": n_thresholds,
+        "variant": variant,
+    }
+    return _core.Metric(name, as_options(options))

@@ -12,6 +12,7 @@ from .._extras import require
 from .._inputs.batch import Series, map_series
 from .._inputs.columns import as_labels, as_scores
 from .._inputs.series import read_column
+from .._metrics.plan import make_plan
 from ..results import Curve
 from ._canvas import GREY, axes, legend
 
@@ -81,11 +82,11 @@ def _draw(y_true: Any, scores: Any, ax: Axes | None, *, is_roc: bool) -> Axes:
 def _trace(labels: _core.Labels, values: Array, is_roc: bool) -> tuple[Array, Array, float, float]:
     """A curve's points, the area under it, and the share of anomalous samples."""
     metric = "roc_auc" if is_roc else "average_precision"
-    area = _core.Plan([metric], None, 0).compare(labels, values)[0][metric]
+    area = make_plan(metric, False, 0).core.compare(labels, values, None)[0][metric]
     if np.isnan(area):
         raise ValueError("a curve needs scores, and both normal and anomalous samples in y_true")
     share = float(labels.to_array().mean())
-    curve: Curve = _core.curve(labels, values, "pointwise", ())
+    curve: Curve = _core.Protocol("pointwise", {}).curve(labels, values)
     # The last point flags everything, unscored samples too.
     if is_roc:
         x, y = _thinned(curve["false_alarm_rate"], curve["recall"])

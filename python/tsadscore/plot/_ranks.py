@@ -9,6 +9,7 @@ import numpy as np
 
 from .._compare.board import Leaderboard
 from .._compare.tables import printable
+from .._metrics.metric import Metric
 from ._canvas import BLUE, GREY, LITERAL, RED, axes
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def critical_difference(
-    board: Leaderboard, metric: str, *, alpha: float = 0.05, ax: Axes | None = None
+    board: Leaderboard, metric: str | Metric, *, alpha: float = 0.05, ax: Axes | None = None
 ) -> Axes:
     """Detectors by mean rank. A bar joins those that `Leaderboard.significance` cannot tell apart.
 

@@ -55,6 +55,37 @@ pub enum Error {
         value: String,
     },
 
+    /// An option that is set by its keyword got a value of the wrong kind.
+    #[error("{name} must be {expected}, not {value}")]
+    WrongType {
+        /// The option.
+        name: &'static str,
+        /// What it takes.
+        expected: &'static str,
+        /// What it got.
+        value: String,
+    },
+
+    /// A metric or protocol has no option of this keyword.
+    #[error("{owner} has no option '{keyword}'; it has {valid}")]
+    UnknownOption {
+        /// The metric or protocol.
+        owner: String,
+        /// The keyword that was given.
+        keyword: String,
+        /// The keywords that it has.
+        valid: String,
+    },
+
+    /// No metric has this name.
+    #[error("there is no metric {name:?}. The nearest names are {}.", nearest.join(", "))]
+    UnknownMetric {
+        /// The name that was given.
+        name: String,
+        /// The most similar names, nearest first.
+        nearest: Vec<&'static str>,
+    },
+
     /// A time or a duration does not fit in an `i64`.
     #[error("{0} would overflow the range of 64-bit integers")]
     Overflow(&'static str),
@@ -85,7 +116,7 @@ pub enum Error {
     },
 
     /// The protocol cannot try every threshold in reasonable time.
-    #[error("this protocol has no exact sweep, and so no curve: give best_threshold n_thresholds")]
+    #[error("this protocol has no exact sweep, and so no curve: give its search n_thresholds")]
     NoExactSweep,
 
     /// The caller asked a long computation to stop.

@@ -23,6 +23,7 @@
 
 // Each layer uses only those above it.
 mod error;
+mod options;
 mod simd;
 
 mod data;
@@ -41,7 +42,7 @@ mod compare;
 mod tests;
 
 pub use compare::{
-    Baseline, Chance, Draws, MAX_DRAWS, RandomGuess, Standing, random_guess, standings,
+    Baseline, Better, Chance, Draws, MAX_DRAWS, RandomGuess, Standing, random_guess, standings,
 };
 pub use compat::{telemetry, tsb_ad};
 pub use data::groups::{Groups, Key};
@@ -61,17 +62,18 @@ pub use metrics::nab::{Nab, NabScore, Profile, nab_score};
 pub use metrics::pate::{MAX_SPLITS, Pate, pate, pate_f1};
 pub use metrics::period::estimate_window;
 pub use metrics::protocols::{
-    Affiliation, AffiliationReport, BalancedPointAdjusted, Bias, Cardinality, Composite,
-    CompositeReport, Curve, Etapr, EventReport, EventWise, PointAdjusted, PointReport, Pointwise,
-    Protocol, RangeBased, Rates, Report, SegmentWise, affiliation, balanced_point_adjusted,
-    composite, etapr, event_wise, f_beta, point_adjusted, point_adjusted_area, pointwise,
-    range_based, segment_wise,
+    Affiliation, AffiliationReport, AnyProtocol, AnyReport, BalancedPointAdjusted, Bias,
+    Cardinality, Composite, CompositeReport, Curve, Etapr, EventReport, EventWeight, EventWise,
+    PointAdjusted, PointReport, Pointwise, Protocol, RangeBased, Rates, Report, SegmentWise, Share,
+    Totals, WeightedPointAdjusted, affiliation, balanced_point_adjusted, composite, etapr,
+    event_wise, f_beta, point_adjusted, point_adjusted_area, pointwise, range_based, segment_wise,
 };
 pub use metrics::roc::{OperatingPoint, average_precision, false_alarm_rate_at_recall, roc_auc};
 pub use metrics::search::{Best, Search, best_threshold, curve};
 pub use metrics::top_scores::{precision_at_k, ucr_score};
 pub use metrics::vus::{Areas, Buffer, MAX_WINDOW, Variant, range_auc, vus};
-pub use plan::{Metric, Settings, evaluate};
+pub use options::Value;
+pub use plan::{Area, BufferOptions, Metric, Plan, Pool, Rate, Settings, evaluate};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

@@ -5,10 +5,11 @@ mod compat;
 mod data;
 mod kernels;
 mod metrics;
+mod options;
 mod plan;
 mod reports;
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyMemoryError, PyTypeError, PyValueError};
 use pyo3::marker::Ungil;
 use pyo3::prelude::*;
 
@@ -20,7 +21,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::compare::{chance, evaluate_baseline, random_guess, standings};
+    use crate::compare::{
+        baseline_scores, chance, evaluate_baseline, random_guess, standings, with_failures,
+    };
     #[pymodule_export]
     use crate::compat::telemetry::{
         best_point_adjusted_f1, false_alarm_rate_at_recall, match_sequences, point_adjust, pr_auc,
@@ -52,17 +55,17 @@ mod _core {
     #[pymodule_export]
     use crate::metrics::nab::nab_score;
     #[pymodule_export]
-    use crate::metrics::pate::{pate, pate_f1};
+    use crate::metrics::pate::PateBuffers;
     #[pymodule_export]
-    use crate::metrics::protocols::{best_threshold, curve, f_beta, point_adjusted_area, score};
+    use crate::metrics::protocols::{Protocol, f_beta, point_adjusted_area};
     #[pymodule_export]
     use crate::metrics::roc::{average_precision, roc_auc};
     #[pymodule_export]
     use crate::metrics::top_scores::{precision_at_k, ucr_score};
     #[pymodule_export]
-    use crate::metrics::vus::{buffered_areas, estimate_window};
+    use crate::metrics::vus::{both_areas, estimate_window};
     #[pymodule_export]
-    use crate::plan::{Plan, metric_names};
+    use crate::plan::{Metric, Plan, Pool, default_metric_names, metric_names};
 
     #[pymodule_export]
     const MAX_SAMPLES: usize = tsadscore::MAX_SAMPLES;
@@ -91,11 +94,16 @@ fn run<T: Send>(
     samples: usize,
     kernel: impl Send + FnOnce() -> tsadscore::Result<T>,
 ) -> PyResult<T> {
-    detached(py, samples, kernel).map_err(value_error)
+    detached(py, samples, kernel).map_err(exception)
 }
 
-fn value_error(error: tsadscore::Error) -> PyErr {
-    PyValueError::new_err(error.to_string())
+fn exception(error: tsadscore::Error) -> PyErr {
+    use tsadscore::Error::{OutOfMemory, UnknownOption, WrongType};
+    match error {
+        WrongType { .. } | UnknownOption { .. } => PyTypeError::new_err(error.to_string()),
+        OutOfMemory(_) => PyMemoryError::new_err(error.to_string()),
+        _ => PyValueError::new_err(error.to_string()),
+    }
 }
 
 /// The choice that the option `name` names.

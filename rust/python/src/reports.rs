@@ -4,7 +4,7 @@ use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use tsadscore::{
-    AffiliationReport, Areas, Best, CompositeReport, Curve, EventReport, OperatingPoint,
+    AffiliationReport, AnyReport, Areas, Best, CompositeReport, Curve, EventReport, OperatingPoint,
     PointReport, Rates, Report,
 };
 
@@ -66,6 +66,18 @@ impl IntoDict for AffiliationReport {
             "precision_distance": self.precision_distance.into_pyarray(py),
             "recall_distance": self.recall_distance.into_pyarray(py),
         )
+    }
+}
+
+impl IntoDict for AnyReport {
+    fn into_dict(self, py: Python<'_>) -> PyResult<Dict<'_>> {
+        match self {
+            Self::Rates(report) => report.into_dict(py),
+            Self::Points(report) => report.into_dict(py),
+            Self::Events(report) => report.into_dict(py),
+            Self::Composite(report) => report.into_dict(py),
+            Self::Affiliation(report) => report.into_dict(py),
+        }
     }
 }
 

@@ -2,14 +2,14 @@
 
 use fastrand::Rng;
 
-use super::Baseline;
+use super::{Baseline, Better};
 use crate::data::statistics::mean;
 use crate::error::{Error, Result, check_range};
 use crate::kernels::grid::quantile;
 use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
 use crate::metrics::search::TOLERANCE;
-use crate::plan::{Metric, Settings};
+use crate::plan::{Metric, Plan, Settings};
 
 /// The most draws.
 pub const MAX_DRAWS: usize = 1_000_000;
@@ -37,7 +37,7 @@ pub struct Chance {
     pub value: f64,
     /// The mean value of uniform random scores.
     pub random_mean: f64,
-    /// The value that one in twenty of them exceeds.
+    /// The value that one in twenty of them beats.
     pub random_p95: f64,
     /// How often the detector's own scores do as well when they are shifted in time, in a circle.
     pub p_value: f64,
@@ -67,44 +67,61 @@ impl Series<'_> {
         draws: Draws,
         mut is_cancelled: impl FnMut() -> bool,
     ) -> Result<Chance> {
-        check_range("n_draws", draws.count, 1..=MAX_DRAWS)?;
         if metric.is_count() {
             return Err(Error::out_of_range("metric", "a score", metric.name()));
         }
-        let value = self.compare(&[metric], settings)?[0];
-        if value.is_nan() || !metric.is_defined_for(&self.truth) {
-            return Ok(Chance {
-                value: f64::NAN,
-                random_mean: f64::NAN,
-                random_p95: f64::NAN,
-                p_value: f64::NAN,
-            });
-        }
-        let (mut shifted, own) = self.unscored_last(settings);
-        let quiet_share = |threshold| {
-            shifted.iter().filter(|&&score| score < threshold).count() as f64 / shifted.len() as f64
-        };
-        let uniform = Settings { threshold: own.threshold.map(quiet_share), ..own };
-        // A draw without alarms has no precision, and has earned none.
-        let mut score = |scores: &[f64], settings| {
+        let (plan, is_defined) =
+            (Plan::new([metric], settings)?, metric.is_defined_for(&self.truth));
+        self.chance_of(metric.better(), settings.threshold, draws, |series, threshold| {
             if is_cancelled() {
                 return Err(Error::Cancelled);
             }
-            Ok(crate::evaluate(&*self.truth, scores, &[metric], settings)?[0].max(0.0))
+            Ok(if is_defined { plan.compare(series, threshold)?[0] } else { f64::NAN })
+        })
+    }
+
+    /// As [`Self::chance`], for any `measure` of a series and a threshold for its scores.
+    ///
+    /// # Errors
+    /// A number of draws out of range, or the first error of `measure`.
+    pub fn chance_of(
+        &self,
+        better: Better,
+        threshold: Option<f64>,
+        draws: Draws,
+        mut measure: impl FnMut(&Series, Option<f64>) -> Result<f64>,
+    ) -> Result<Chance> {
+        check_range("n_draws", draws.count, 1..=MAX_DRAWS)?;
+        let value = measure(self, threshold)?;
+        if value.is_nan() || self.truth.is_empty() {
+            let nan = f64::NAN;
+            return Ok(Chance { value: nan, random_mean: nan, random_p95: nan, p_value: nan });
+        }
+        let len = self.truth.len();
+        let mut shifted = vec![0.0; len];
+        self.scores.read(0, &mut shifted);
+        let own = threshold.map(|threshold| self.scores.at_own_width(threshold));
+        // Uniform scores reach this as often as the detector's reach its threshold.
+        let uniform = own.map(|own| (len - self.peaks().flagged(own).count()) as f64 / len as f64);
+        // A draw without alarms has no precision, and has earned none.
+        let mut score = |scores: &[f64], threshold| {
+            let value = measure(&Series::new(&*self.truth, scores)?, threshold)?;
+            Ok(better.with_failures(&[value])[0])
         };
 
-        let (mut rng, len) = (Rng::with_seed(draws.seed), shifted.len());
-        let (mut random, mut as_good) = (Vec::new(), 0);
+        let (mut rng, mut random, mut as_good) = (Rng::with_seed(draws.seed), Vec::new(), 0);
         for _ in 0..draws.count {
             random.push(score(&Baseline::UniformRandom.scores(len, rng.u64(..)), uniform)?);
             // Every shift, 0 included, is equally likely, which makes the p-value exact.
             shifted.rotate_left(rng.u64(..len as u64) as usize);
-            as_good += usize::from(score(&shifted, own)? >= value - TOLERANCE);
+            let merit = better.merit(score(&shifted, own)?);
+            as_good += usize::from(merit >= better.merit(value) - TOLERANCE);
         }
+        let rare = if better == Better::Higher { 0.95 } else { 0.05 };
         Ok(Chance {
             value,
             random_mean: mean(&random),
-            random_p95: quantile(&Tally::of(random), 0.95),
+            random_p95: quantile(&Tally::of(random), rare),
             p_value: (1 + as_good) as f64 / (1 + draws.count) as f64,
         })
     }

@@ -10,17 +10,17 @@ mod standings;
 pub use baselines::Baseline;
 pub use chance::{Chance, Draws, MAX_DRAWS};
 pub use random_guess::{RandomGuess, random_guess};
-pub use standings::{Standing, standings};
+pub use standings::{Better, Standing, standings};
 
 use crate::error::Result;
 use crate::kernels::series::Series;
-use crate::kernels::unscored::lift;
-use crate::plan::{Metric, Settings};
+use crate::kernels::unscored::{Unscored, lift};
+use crate::plan::{Metric, Plan, Scorer, Settings};
 
 impl Series<'_> {
     /// As [`Self::evaluate`], but with unscored samples below all others.
     ///
-    /// A detector that scored nothing gets no values, as if it had failed.
+    /// A metric that asks to drop them still does. A detector that scored nothing gets no values, as if it had failed.
     ///
     /// ```
     /// let series = tsadscore::Series::new(&[1, 1, 0], &[0.9, f64::NAN, 0.1])?;
@@ -32,26 +32,45 @@ impl Series<'_> {
     /// # Errors
     /// As [`Settings::check`].
     pub fn compare(&self, metrics: &[Metric], settings: Settings) -> Result<Vec<f64>> {
-        if self.n_unscored() == 0 {
-            return self.evaluate(metrics, settings);
-        }
-        let (scores, settings) = self.unscored_last(settings);
-        let mut values = Series::new(&*self.truth, &scores)?.evaluate(metrics, settings)?;
-        for (value, &metric) in values.iter_mut().zip(metrics) {
-            if metric.is_count() {
-                *value = self.evaluate(&[metric], settings)?[0];
-            } else if self.n_unscored() == self.truth.len() {
-                *value = f64::NAN;
-            }
-        }
-        Ok(values)
+        Plan::new(metrics, settings)?.compare(self, settings.threshold)
     }
+}
 
-    /// The scores with NaN as the only lowest value, and settings that flag the same samples.
-    fn unscored_last(&self, settings: Settings) -> (Vec<f64>, Settings) {
-        let threshold =
-            settings.threshold.map(|threshold| lift(self.scores.at_own_width(threshold)));
-        let scores = (0..self.scores.len()).map(|row| lift(self.scores.get(row))).collect();
-        (scores, Settings { threshold, ..settings })
+impl Plan {
+    /// See [`Series::compare`]. `threshold` takes the place of the plan's own.
+    ///
+    /// # Errors
+    /// A NaN threshold, or none where a metric needs one.
+    pub fn compare(&self, series: &Series, threshold: Option<f64>) -> Result<Vec<f64>> {
+        if series.n_unscored() == 0 {
+            return self.evaluate_at(series, threshold);
+        }
+        self.check_threshold(threshold)?;
+        let mut as_given = Scorer::new(series, Settings { threshold, ..self.settings() });
+        let lifted = threshold.map(|threshold| lift(series.scores.at_own_width(threshold)));
+        series.with_unscored(Unscored::Last, |ranked| {
+            let mut last = self.scorer(ranked, lifted);
+            let value = |&metric: &Metric| {
+                if metric.is_count() || metric.unscored() == Some(Unscored::Drop) {
+                    as_given.value(metric)
+                } else if series.n_unscored() == series.truth.len() {
+                    Ok(f64::NAN)
+                } else {
+                    last.value(metric)
+                }
+            };
+            self.metrics().iter().map(value).collect()
+        })
+    }
+}
+
+impl Metric {
+    /// Which way it points.
+    pub fn better(self) -> Better {
+        if matches!(self, Self::FalseAlarmRate | Self::NUnscored) {
+            Better::Lower
+        } else {
+            Better::Higher
+        }
     }
 }

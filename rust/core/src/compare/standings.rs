@@ -1,7 +1,8 @@
 //! Means and mean ranks of detectors over the same series.
 
-use crate::error::{Result, check_lengths};
-use crate::metrics::ensemble::Normalize;
+use crate::error::{Result, check_lengths, filled};
+use crate::kernels::ranking::Order;
+use crate::kernels::unscored::lift;
 
 /// One detector's results for one metric. Both are NaN without any series.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -27,21 +28,70 @@ pub struct Standing {
 /// # Errors
 /// A row of another length.
 pub fn standings(n_detectors: usize, series: &[impl AsRef<[f64]>]) -> Result<Vec<Standing>> {
-    let mut sums = crate::error::filled(n_detectors, (0.0, 0.0))?;
-    for values in series.iter().map(AsRef::as_ref) {
-        check_lengths(n_detectors, values.len())?;
-        let ordered: Vec<f64> = values.iter().map(|value| value.max(f64::NEG_INFINITY)).collect();
-        for ((sum, value), share) in
-            sums.iter_mut().zip(values).zip(Normalize::Rank.apply(&ordered)?)
-        {
-            sum.0 += value.max(0.0);
-            // Midranks are multiples of a half, which rounding restores exactly.
-            sum.1 += 1.0 + (2.0 * (1.0 - share) * (n_detectors - 1) as f64).round() / 2.0;
+    Better::Higher.standings(n_detectors, series)
+}
+
+/// Which way a metric points.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Better {
+    /// As for nearly all metrics.
+    #[default]
+    Higher,
+    /// As for a false alarm rate.
+    Lower,
+}
+
+impl Better {
+    /// As [`standings`], for a metric that points this way.
+    ///
+    /// A failure counts as the worst end of [0, 1], or as the worst value on its series if that
+    /// lies beyond.
+    ///
+    /// # Errors
+    /// A row of another length.
+    pub fn standings(
+        self,
+        n_detectors: usize,
+        series: &[impl AsRef<[f64]>],
+    ) -> Result<Vec<Standing>> {
+        let mut sums = filled(n_detectors, Standing { mean: 0.0, mean_rank: 0.0 })?;
+        for values in series.iter().map(AsRef::as_ref) {
+            check_lengths(n_detectors, values.len())?;
+            let ranks = self.ranks(values);
+            for ((sum, value), rank) in sums.iter_mut().zip(self.with_failures(values)).zip(ranks) {
+                sum.mean += value;
+                sum.mean_rank += rank;
+            }
         }
+        let count = series.len() as f64;
+        let mean =
+            |sum: Standing| Standing { mean: sum.mean / count, mean_rank: sum.mean_rank / count };
+        Ok(sums.into_iter().map(mean).collect())
     }
-    let count = series.len() as f64;
-    Ok(sums
-        .into_iter()
-        .map(|(values, ranks)| Standing { mean: values / count, mean_rank: ranks / count })
-        .collect())
+
+    /// The values of one series, with what a failure counts as in place of NaN.
+    pub fn with_failures(self, values: &[f64]) -> Vec<f64> {
+        let worst = match self {
+            Self::Higher => values.iter().copied().fold(0.0, f64::min),
+            Self::Lower => values.iter().copied().fold(1.0, f64::max),
+        };
+        values.iter().map(|&value| if value.is_nan() { worst } else { value }).collect()
+    }
+
+    /// A value on a scale where higher is better.
+    pub(crate) fn merit(self, value: f64) -> f64 {
+        if self == Self::Higher { value } else { -value }
+    }
+
+    /// From 1 for the best. Ties share the mean of their ranks, and failures come last.
+    fn ranks(self, values: &[f64]) -> Vec<f64> {
+        let merits: Vec<f64> = values.iter().map(|&value| lift(self.merit(value))).collect();
+        let (mut ranks, mut ahead) = (vec![0.0; values.len()], 0);
+        for tied in Order::of((&merits).into()).ties() {
+            let rank = ahead as f64 + (tied.len() + 1) as f64 / 2.0;
+            tied.iter().for_each(|&detector| ranks[detector as usize] = rank);
+            ahead += tied.len();
+        }
+        ranks
+    }
 }

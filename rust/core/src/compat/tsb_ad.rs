@@ -1,14 +1,16 @@
 //! The nine figures of the TSB-AD benchmark, on its grids and with its constants.
 
+use std::borrow::Cow;
+
 use crate::data::labels::Labels;
-use crate::error::{Result, check_lengths};
-use crate::kernels::grid::{descending, linspace};
-use crate::kernels::series::Series;
+use crate::error::{Result, check_lengths, check_range};
+use crate::kernels::grid::{MAX_THRESHOLDS, descending, linspace};
+use crate::kernels::series::{Needs, Series};
 use crate::metrics::protocols::{
     Affiliation, Cardinality, Composite, PointAdjusted, Pointwise, Protocol, RangeBased, Report,
     Rules,
 };
-use crate::metrics::vus::{Areas, Buffer, Variant};
+use crate::metrics::vus::{Areas, Buffer, MAX_WINDOW, Variant};
 
 /// The result of [`get_metrics`].
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -35,21 +37,118 @@ pub struct Metrics {
 impl Metrics {
     /// Each value under the benchmark's name for it, in the benchmark's order.
     pub fn by_key(&self) -> [(&'static str, f64); 9] {
-        [
-            ("AUC-PR", self.auc_pr),
-            ("AUC-ROC", self.auc_roc),
-            ("VUS-PR", self.vus.pr),
-            ("VUS-ROC", self.vus.roc),
-            ("Standard-F1", self.standard_f1),
-            ("PA-F1", self.pa_f1),
-            ("Event-based-F1", self.event_based_f1),
-            ("R-based-F1", self.r_based_f1),
-            ("Affiliation-F", self.affiliation_f),
-        ]
+        Figure::ALL.map(|figure| {
+            let value = match figure {
+                Figure::AucPr => self.auc_pr,
+                Figure::AucRoc => self.auc_roc,
+                Figure::VusPr => self.vus.pr,
+                Figure::VusRoc => self.vus.roc,
+                Figure::StandardF1 => self.standard_f1,
+                Figure::PaF1 => self.pa_f1,
+                Figure::EventBasedF1 => self.event_based_f1,
+                Figure::RBasedF1 => self.r_based_f1,
+                Figure::AffiliationF => self.affiliation_f,
+            };
+            (figure.key(), value)
+        })
     }
 }
 
+/// One of the benchmark's nine columns.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "`Metrics` describes each")]
+pub enum Figure {
+    AucPr,
+    AucRoc,
+    VusPr,
+    VusRoc,
+    StandardF1,
+    PaF1,
+    EventBasedF1,
+    RBasedF1,
+    AffiliationF,
+}
+
+impl Figure {
+    /// In the benchmark's order.
+    pub const ALL: [Self; 9] = [
+        Self::AucPr,
+        Self::AucRoc,
+        Self::VusPr,
+        Self::VusRoc,
+        Self::StandardF1,
+        Self::PaF1,
+        Self::EventBasedF1,
+        Self::RBasedF1,
+        Self::AffiliationF,
+    ];
+
+    /// The benchmark's name for it.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::AucPr => "AUC-PR",
+            Self::AucRoc => "AUC-ROC",
+            Self::VusPr => "VUS-PR",
+            Self::VusRoc => "VUS-ROC",
+            Self::StandardF1 => "Standard-F1",
+            Self::PaF1 => "PA-F1",
+            Self::EventBasedF1 => "Event-based-F1",
+            Self::RBasedF1 => "R-based-F1",
+            Self::AffiliationF => "Affiliation-F",
+        }
+    }
+
+    pub(crate) fn is_area(self) -> bool {
+        matches!(self, Self::AucPr | Self::AucRoc | Self::VusPr | Self::VusRoc)
+    }
+
+    /// What its search over thresholds needs.
+    pub(crate) fn needs(self) -> Needs {
+        Needs { order: matches!(self, Self::RBasedF1 | Self::AffiliationF) }
+    }
+
+    pub(crate) fn of(
+        self,
+        series: &Series,
+        buffer: Buffer,
+        prediction: Option<&Labels>,
+    ) -> Result<f64> {
+        let scorer = Scorer { series, prediction };
+        let grid = || linear_grid(series).into();
+        Ok(match self {
+            Self::AucPr => series.average_precision(),
+            Self::AucRoc => series.roc_auc(),
+            Self::VusPr => series.vus(buffer)?.pr,
+            Self::VusRoc => series.vus(buffer)?.roc,
+            Self::StandardF1 => {
+                let epsilon = if prediction.is_some() { 0.0 } else { 1e-5 };
+                scorer.f_score(&Pointwise, || Pointwise.candidates(series), epsilon)
+            }
+            Self::PaF1 => scorer.f_score(&PointAdjusted::default(), grid, 0.0),
+            Self::EventBasedF1 => scorer.f_score(&Composite, grid, 1e-15),
+            Self::RBasedF1 => {
+                let (alpha, cardinality) = (0.2, Cardinality::Reciprocal);
+                scorer.f_score(
+                    &RangeBased { alpha, cardinality, ..RangeBased::default() },
+                    grid,
+                    0.0,
+                )
+            }
+            Self::AffiliationF => scorer.f_score(&Affiliation, grid, 1e-15),
+        })
+    }
+}
+
+/// The thresholds of the F-scores, and by default those of VUS.
 const GRID: usize = 100;
+pub(crate) const N_THRESHOLDS: usize = 250;
+
+/// The benchmark's VUS, checked under its own keywords.
+pub(crate) fn buffer(window: usize, n_thresholds: usize) -> Result<Buffer> {
+    check_range("slidingWindow", window, 0..=MAX_WINDOW)?;
+    check_range("thre", n_thresholds, 2..=MAX_THRESHOLDS)?;
+    Ok(Buffer { window, n_thresholds: Some(n_thresholds), variant: Variant::TsbAd })
+}
 
 /// The figures that the benchmark reports for one detector. All are NaN without true anomalies.
 ///
@@ -71,39 +170,35 @@ pub fn get_metrics(
     prediction: Option<&Labels>,
     n_thresholds: usize,
 ) -> Result<Metrics> {
-    if prediction.is_none() {
-        // The sweeps need it, and the grids can then use it in place of a sort of their own.
-        series.order();
-    }
-    let vus =
-        series.vus(Buffer { window, n_thresholds: Some(n_thresholds), variant: Variant::TsbAd })?;
+    let buffer = buffer(window, n_thresholds)?;
     check_lengths(series.truth.len(), prediction.map_or(series.truth.len(), Labels::len))?;
-    let scorer = |thresholds| Scorer { series, prediction, thresholds };
-    let (distinct, grid) = (Pointwise.candidates(series), linear_grid(series));
-    let ranges =
-        RangeBased { alpha: 0.2, cardinality: Cardinality::Reciprocal, ..RangeBased::default() };
+    series.prepare(Needs { order: prediction.is_none() });
+    let value = |figure: Figure| figure.of(series, buffer, prediction);
     Ok(Metrics {
-        auc_pr: series.average_precision(),
-        auc_roc: series.roc_auc(),
-        vus,
-        standard_f1: scorer(&distinct)
-            .f_score(&Pointwise, if prediction.is_some() { 0.0 } else { 1e-5 }),
-        pa_f1: scorer(&grid).f_score(&PointAdjusted::default(), 0.0),
-        event_based_f1: scorer(&grid).f_score(&Composite, 1e-15),
-        r_based_f1: scorer(&grid).f_score(&ranges, 0.0),
-        affiliation_f: scorer(&grid).f_score(&Affiliation, 1e-15),
+        auc_pr: value(Figure::AucPr)?,
+        auc_roc: value(Figure::AucRoc)?,
+        vus: series.vus(buffer)?,
+        standard_f1: value(Figure::StandardF1)?,
+        pa_f1: value(Figure::PaF1)?,
+        event_based_f1: value(Figure::EventBasedF1)?,
+        r_based_f1: value(Figure::RBasedF1)?,
+        affiliation_f: value(Figure::AffiliationF)?,
     })
 }
 
 struct Scorer<'a> {
     series: &'a Series<'a>,
     prediction: Option<&'a Labels>,
-    thresholds: &'a [f64],
 }
 
-impl Scorer<'_> {
+impl<'a> Scorer<'a> {
     /// The benchmark adds `epsilon` to the denominator, which moves its fifth decimal.
-    fn f_score(&self, protocol: &impl Protocol, epsilon: f64) -> f64 {
+    fn f_score(
+        &self,
+        protocol: &impl Protocol,
+        thresholds: impl FnOnce() -> Cow<'a, [f64]>,
+        epsilon: f64,
+    ) -> f64 {
         if self.series.truth.count() == 0 {
             return f64::NAN;
         }
@@ -114,7 +209,7 @@ impl Scorer<'_> {
             return higher(0.0, (report.precision(), report.recall()));
         }
         let mut best = 0.0;
-        protocol.sweep(self.series, self.thresholds, |p, r| best = higher(best, (p, r)));
+        protocol.sweep(self.series, &thresholds(), |p, r| best = higher(best, (p, r)));
         best
     }
 }

@@ -31,6 +31,19 @@ pub struct Series<'a> {
     peaks: OnceCell<Vec<f64>>,
 }
 
+/// What is worth computing ahead of some metrics, because it can stand in for other work.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Needs {
+    /// The samples in order of score. Their tally then takes no sort of its own.
+    pub(crate) order: bool,
+}
+
+impl Needs {
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self { order: self.order || other.order }
+    }
+}
+
 impl<'a> Series<'a> {
     /// Pairs labels with scores, row by row.
     ///
@@ -50,6 +63,22 @@ impl<'a> Series<'a> {
         Self { truth, scores, anomalous, normal, all, n_unscored, order, peaks }
     }
 
+    /// Its labels.
+    pub fn labels(&self) -> &Labels {
+        &self.truth
+    }
+
+    /// Its scores.
+    pub fn scores(&self) -> Scores<'a> {
+        self.scores
+    }
+
+    pub(crate) fn prepare(&self, needs: Needs) {
+        if needs.order {
+            self.order.get_or_init(|| Order::of(self.scores));
+        }
+    }
+
     /// The number of samples whose score is NaN.
     pub fn n_unscored(&self) -> usize {
         *self.n_unscored.get_or_init(|| self.scores.count_unscored())
@@ -64,7 +93,7 @@ impl<'a> Series<'a> {
         self.anomalous.get_or_init(|| Tally::of(self.scores.select_flagged(&self.truth)))
     }
 
-    /// The scores of all samples. A caller that needs [`Self::order`] too asks for that first.
+    /// The scores of all samples.
     pub(crate) fn all(&self) -> &Tally {
         let unordered = || self.all.get_or_init(|| Tally::of(self.scores.scored()));
         self.order.get().map_or_else(unordered, |order| &order.tally)

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::series::Series;
+use crate::options::Choice;
 
 /// How a metric of the ranking treats samples whose score is NaN.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -12,6 +13,10 @@ pub enum Unscored {
     Drop,
     /// They tie below all others, so a detector gains nothing by skipping hard samples.
     Last,
+}
+
+impl Choice for Unscored {
+    const WORDS: &[(&str, Self)] = &[("drop", Self::Drop), ("last", Self::Last)];
 }
 
 impl Series<'_> {

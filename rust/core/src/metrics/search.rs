@@ -2,8 +2,8 @@
 
 use crate::data::labels::AsLabels;
 use crate::data::scores::Scores;
-use crate::error::{Error, Result};
-use crate::kernels::grid::{observed, quantile_grid};
+use crate::error::{Error, Result, check_range};
+use crate::kernels::grid::{MAX_THRESHOLDS, observed, quantile_grid};
 use crate::kernels::series::Series;
 use crate::metrics::protocols::{Curve, Protocol, Report, check_beta, weighted_mean};
 
@@ -22,6 +22,17 @@ pub struct Search {
 impl Default for Search {
     fn default() -> Self {
         Self { beta: 1.0, n_thresholds: None }
+    }
+}
+
+impl Search {
+    pub(crate) fn check<P: Protocol>(self, protocol: &P) -> Result<()> {
+        protocol.check()?;
+        check_beta(self.beta)?;
+        match self.n_thresholds {
+            None => check_exact::<P>(),
+            Some(size) => check_range("n_thresholds", size, 1..=MAX_THRESHOLDS),
+        }
     }
 }
 
@@ -91,10 +102,9 @@ impl Series<'_> {
         protocol: &P,
         search: Search,
     ) -> Result<Best<P::Report>> {
-        protocol.check()?;
-        check_beta(search.beta)?;
+        search.check(protocol)?;
         let candidates = match search.n_thresholds {
-            None => check_exact::<P>().map(|()| protocol.candidates(self))?,
+            None => protocol.candidates(self),
             Some(size) => {
                 let scores = protocol.scores(self);
                 observed(scores, quantile_grid(scores, size)?).into()

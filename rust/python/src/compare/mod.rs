@@ -1,19 +1,18 @@
 //! Detectors against each other, and against chance.
 
-use std::time::{Duration, Instant};
+mod measure;
 
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use tsadscore::{Baseline, Draws, Series};
+use tsadscore::{Baseline, Better, Draws, Series, Settings};
 
-use crate::data::arrays::{self, Array};
+use crate::data::arrays::{self, Array, Floats};
 use crate::data::labels::Labels;
-use crate::plan::Plan;
+use crate::plan::{Metric, Plan};
 use crate::reports::{Dict, extend};
-use crate::{PACKED, choose, run, value_error};
-
-/// How often a long call takes the GIL to look for Ctrl-C.
-const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
+use crate::{PACKED, choose, exception, run};
+use measure::Callbacks;
 
 #[pyfunction]
 pub fn random_guess<'py>(
@@ -25,28 +24,29 @@ pub fn random_guess<'py>(
     extend!(PyDict::new(py), "f1": guess.f1, "probability": guess.probability, "expected_f1": guess.expected_f1)
 }
 
-/// Of the first metric of `plan`.
+/// `metric` is a `Metric`, or a function of labels and scores.
 #[pyfunction]
+#[pyo3(signature = (truth, scores, metric, *, threshold, window, n_draws, seed))]
 pub fn chance<'py>(
     truth: &Labels,
     scores: &Array<'py>,
-    plan: &Plan,
+    metric: Py<PyAny>,
+    threshold: Option<f64>,
+    window: usize,
     n_draws: usize,
     seed: u64,
 ) -> PyResult<Dict<'py>> {
     let (py, values) = (scores.py(), arrays::scores(scores)?);
-    let (mut signal, mut looked) = (Ok(()), Instant::now());
-    let is_cancelled = || {
-        if looked.elapsed() > SIGNAL_INTERVAL {
-            (signal, looked) = (Python::attach(|py| py.check_signals()), Instant::now());
+    let named = metric.cast_bound::<Metric>(py).ok().map(|metric| metric.get().0);
+    let (settings, draws) = (Settings { threshold, window }, Draws { count: n_draws, seed });
+    let chance = Callbacks::detach(py, |callbacks| {
+        let series = Series::new(&**truth, values)?;
+        match named {
+            Some(named) => series.chance(named, settings, draws, || callbacks.is_cancelled()),
+            None => series
+                .chance_of(Better::Higher, None, draws, |drawn, _| callbacks.call(&metric, drawn)),
         }
-        signal.is_err()
-    };
-    let draws = Draws { count: n_draws, seed };
-    let chance = py.detach(|| {
-        Series::new(&**truth, values)?.chance(plan.metrics[0], plan.settings, draws, is_cancelled)
-    });
-    let chance = signal.and(chance.map_err(value_error))?;
+    })?;
     extend!(
         PyDict::new(py),
         "value": chance.value,
@@ -63,19 +63,46 @@ pub fn evaluate_baseline<'py>(
     plan: &Plan,
     seed: u64,
 ) -> PyResult<Dict<'py>> {
+    let (baseline, metrics) = (baseline(name)?, plan.plan.metrics());
+    let evaluate = || baseline.evaluate(truth, metrics, plan.plan.settings(), seed);
+    plan.by_key(name.py(), run(name.py(), truth.len() * metrics.len(), evaluate)?)
+}
+
+#[pyfunction]
+pub fn baseline_scores<'py>(
+    name: &Bound<'py, PyAny>,
+    len: usize,
+    seed: u64,
+) -> PyResult<Floats<'py>> {
+    Ok(baseline(name)?.scores(len, seed).into_pyarray(name.py()))
+}
+
+fn baseline(name: &Bound<'_, PyAny>) -> PyResult<Baseline> {
     let baselines = [
         ("uniform random", Baseline::UniformRandom),
         ("constant", Baseline::Constant),
         ("time ramp", Baseline::TimeRamp),
     ];
-    let baseline = choose("baseline", name, &baselines)?;
-    let evaluate = || baseline.evaluate(truth, &plan.metrics, plan.settings, seed);
-    plan.by_name(name.py(), run(name.py(), truth.len() * plan.metrics.len(), evaluate)?)
+    choose("baseline", name, &baselines)
 }
 
 /// The mean and mean rank of each detector.
 #[pyfunction]
-pub fn standings(n_detectors: usize, series: Vec<Vec<f64>>) -> PyResult<Vec<(f64, f64)>> {
-    let standings = tsadscore::standings(n_detectors, &series).map_err(value_error)?;
+pub fn standings(
+    n_detectors: usize,
+    series: Vec<Vec<f64>>,
+    lower_is_better: bool,
+) -> PyResult<Vec<(f64, f64)>> {
+    let standings = better(lower_is_better).standings(n_detectors, &series).map_err(exception)?;
     Ok(standings.into_iter().map(|standing| (standing.mean, standing.mean_rank)).collect())
+}
+
+/// The values of each series, with what a failure counts as in place of NaN.
+#[pyfunction]
+pub fn with_failures(series: Vec<Vec<f64>>, lower_is_better: bool) -> Vec<Vec<f64>> {
+    series.iter().map(|values| better(lower_is_better).with_failures(values)).collect()
+}
+
+fn better(is_lower: bool) -> Better {
+    if is_lower { Better::Lower } else { Better::Higher }
 }

@@ -9,7 +9,7 @@ use tsadscore::{PointAdjusted, PointReport};
 use crate::data::arrays::{self, Array};
 use crate::data::labels::Labels;
 use crate::reports::{Dict, IntoDict, extend};
-use crate::{PACKED, run, value_error};
+use crate::{PACKED, exception, run};
 
 #[pyfunction]
 pub fn point_adjust<'py>(
@@ -100,7 +100,7 @@ pub fn match_sequences<'py>(
 #[pyfunction]
 pub fn sequence_prf(py: Python<'_>, rows: Vec<(usize, usize, usize)>) -> PyResult<Dict<'_>> {
     let SequenceReport { pooled, f_half, .. } =
-        telemetry::sequence_prf(rows.into_iter().map(Into::into)).map_err(value_error)?;
+        telemetry::sequence_prf(rows.into_iter().map(Into::into)).map_err(exception)?;
     extend!(
         PyDict::new(py),
         "true_positives": pooled.true_positives,

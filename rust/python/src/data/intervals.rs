@@ -5,7 +5,7 @@ use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::data::arrays::{self, Array, Floats};
-use crate::{detached, run, value_error};
+use crate::{detached, exception, run};
 
 #[pyclass(frozen, eq, hash, module = "tsadscore._core")]
 #[derive(PartialEq, Hash)]
@@ -29,7 +29,7 @@ impl Events {
     }
 
     fn durations<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        Ok(self.0.durations().map_err(value_error)?.into_pyarray(py))
+        Ok(self.0.durations().map_err(exception)?.into_pyarray(py))
     }
 
     fn total_duration(&self) -> u128 {

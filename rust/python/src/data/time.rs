@@ -8,7 +8,7 @@ use tsadscore::{Error, OuterJoin, SplitMode, TimeAxis};
 use crate::data::arrays::{self, Array, Floats};
 use crate::data::intervals::Events;
 use crate::data::labels::Labels;
-use crate::{PACKED, detached, run, value_error};
+use crate::{PACKED, detached, exception, run};
 
 /// An axis as Python passes it.
 pub enum Axis<'py> {
@@ -36,7 +36,7 @@ impl Axis<'_> {
             Self::Listed(ref stamps, unit) => TimeAxis::new(arrays::integers(stamps)?, unit),
             Self::Regular(first, step, len) => TimeAxis::regular(first, step, len),
         };
-        axis.map_err(value_error)
+        axis.map_err(exception)
     }
 }
 
@@ -146,7 +146,6 @@ pub fn folds(
         4 => SplitMode::ExpandingToEnd,
         _ => return Err(PyValueError::new_err(format!("mode must be 1, 2, 3 or 4, not {mode}"))),
     };
-    let folds =
-        tsadscore::split_train_test(len, mode, n_splits, train_ratio).map_err(value_error)?;
+    let folds = tsadscore::split_train_test(len, mode, n_splits, train_ratio).map_err(exception)?;
     Ok(folds.into_iter().map(|fold| (fold.train.start, fold.test.start, fold.test.end)).collect())
 }

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use tsadscore::{Error, Normalize, Reduce, Rule};
 
 use crate::data::arrays::{self, Array, Floats};
-use crate::{choose, detached, run, value_error};
+use crate::{choose, detached, exception, run};
 
 #[pyfunction]
 pub fn combine_verdicts<'py>(
@@ -31,7 +31,7 @@ pub fn combine_verdicts<'py>(
                 names[position]
             )))
         }
-        Err(error) => Err(value_error(error)),
+        Err(error) => Err(exception(error)),
     }
 }
 

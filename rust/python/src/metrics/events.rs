@@ -6,11 +6,11 @@ use pyo3::prelude::*;
 use tsadscore::DelayStatistic;
 
 use crate::data::labels::Labels;
-use crate::{choose, value_error};
+use crate::{choose, exception};
 
 #[pyfunction]
 pub fn label_iou(truth: &Labels, flagged: &Labels) -> PyResult<f64> {
-    tsadscore::iou(&**truth, &**flagged).map_err(value_error)
+    tsadscore::iou(&**truth, &**flagged).map_err(exception)
 }
 
 #[pyfunction]

@@ -1,32 +1,31 @@
 //! VUS, range-AUC, and the window that they need.
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use tsadscore::{Buffer, Variant};
+use tsadscore::Buffer;
+use tsadscore::Metric::{RangeAuc, Vus};
 
 use crate::data::arrays::{self, Array};
 use crate::data::labels::Labels;
+use crate::detached;
+use crate::plan::Metric;
 use crate::reports::{Dict, IntoDict};
-use crate::{choose, detached};
 
-/// VUS if `is_volume`, and otherwise range-AUC.
+/// Both areas of a metric that is one of them.
 #[pyfunction]
-pub fn buffered_areas<'py>(
+pub fn both_areas<'py>(
     truth: &Labels,
     scores: &Array<'py>,
-    window: usize,
-    n_thresholds: Option<usize>,
-    variant: &Bound<'py, PyAny>,
-    is_volume: bool,
+    metric: &Metric,
 ) -> PyResult<Dict<'py>> {
-    let variants = [
-        ("tsb_ad", Variant::TsbAd),
-        ("original", Variant::Original),
-        ("timeeval", Variant::TimeEval),
-    ];
-    let buffer = Buffer { window, n_thresholds, variant: choose("variant", variant, &variants)? };
-    let areas = truth.with_scores(scores, |series| {
-        if is_volume { series.vus(buffer) } else { series.range_auc(buffer) }
-    });
+    let window = Buffer::default().window;
+    let areas = match metric.0 {
+        Vus(_, buffer) => truth.with_scores(scores, |series| series.vus(buffer.or_window(window))),
+        RangeAuc(_, buffer) => {
+            truth.with_scores(scores, |series| series.range_auc(buffer.or_window(window)))
+        }
+        other => Err(PyValueError::new_err(format!("{other} is not one of two areas"))),
+    };
     areas?.into_dict(scores.py())
 }
 

@@ -1,101 +1,109 @@
-//! Metrics by name.
+//! Several metrics at once, as dicts under the caller's keys.
+
+mod metric;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use tsadscore::{Metric, Series, Settings};
+use tsadscore::{Series, Settings};
 
 use crate::data::arrays::{self, Array};
 use crate::data::labels::Labels;
 use crate::reports::Dict;
-use crate::{run, value_error};
+use crate::{exception, run};
+pub use metric::{Metric, default_metric_names, metric_names};
 
-/// Metrics with their settings, checked once for any number of series.
 #[pyclass(frozen, module = "tsadscore._core")]
 pub struct Plan {
-    pub metrics: Vec<Metric>,
-    pub settings: Settings,
+    pub plan: tsadscore::Plan,
+    keys: Vec<Py<PyAny>>,
 }
 
 #[pymethods]
 impl Plan {
+    /// Each series brings its own threshold, if `has_threshold` says that there are any.
     #[new]
-    fn new(names: Option<Vec<String>>, threshold: Option<f64>, window: usize) -> PyResult<Self> {
-        let settings = Settings { threshold, window };
-        let metrics = match names {
-            Some(names) => names
-                .iter()
-                .map(|name| name.parse().map_err(value_error))
-                .collect::<PyResult<_>>()?,
-            None => Metric::defaults(settings),
-        };
-        settings.check(&metrics).map_err(value_error)?;
-        Ok(Self { metrics, settings })
-    }
-
-    fn names(&self) -> Vec<&'static str> {
-        self.names_where(|_| true)
-    }
-
-    /// The metrics that score detectors, which leaves out counts.
-    fn ranked_names(&self) -> Vec<&'static str> {
-        self.names_where(|metric| !metric.is_count())
+    fn new(metrics: &Dict<'_>, has_threshold: bool, window: usize) -> PyResult<Self> {
+        let chosen = metrics.values().iter().map(|metric| Ok(metric.cast::<Metric>()?.get().0));
+        let settings = Settings { threshold: has_threshold.then_some(f64::INFINITY), window };
+        let plan = tsadscore::Plan::new(chosen.collect::<PyResult<Vec<_>>>()?, settings);
+        let keys = metrics.keys().iter().map(Bound::unbind).collect();
+        Ok(Self { plan: plan.map_err(exception)?, keys })
     }
 
     fn depends_on_order(&self) -> bool {
-        self.metrics.iter().any(|metric| metric.depends_on_order())
+        self.plan.metrics().iter().any(|metric| metric.depends_on_order())
     }
 
-    fn undefined_for(&self, truth: &Labels) -> Vec<&'static str> {
-        self.names_where(|metric| !metric.is_defined_for(truth))
-    }
-
-    fn evaluate<'py>(&self, truth: &Labels, scores: &Array<'py>) -> PyResult<Dict<'py>> {
+    fn evaluate<'py>(
+        &self,
+        truth: &Labels,
+        scores: &Array<'py>,
+        threshold: Option<f64>,
+    ) -> PyResult<Dict<'py>> {
         let values =
-            self.apply(truth, scores, |series| series.evaluate(&self.metrics, self.settings))?;
-        self.by_name(scores.py(), values)
+            self.apply(truth, scores, |series| self.plan.evaluate_at(series, threshold))?;
+        self.by_key(scores.py(), values)
     }
 
     /// The metrics with unscored samples last, and the number of those.
-    fn compare<'py>(&self, truth: &Labels, scores: &Array<'py>) -> PyResult<(Dict<'py>, usize)> {
-        let compare = |series: &Series| {
-            Ok((series.compare(&self.metrics, self.settings)?, series.n_unscored()))
-        };
+    fn compare<'py>(
+        &self,
+        truth: &Labels,
+        scores: &Array<'py>,
+        threshold: Option<f64>,
+    ) -> PyResult<(Dict<'py>, usize)> {
+        let compare =
+            |series: &Series| Ok((self.plan.compare(series, threshold)?, series.n_unscored()));
         let (values, n_unscored) = self.apply(truth, scores, compare)?;
-        Ok((self.by_name(scores.py(), values)?, n_unscored))
+        Ok((self.by_key(scores.py(), values)?, n_unscored))
     }
 }
 
 impl Plan {
-    fn names_where(&self, keep: impl Fn(&Metric) -> bool) -> Vec<&'static str> {
-        self.metrics.iter().copied().filter(keep).map(Metric::name).collect()
-    }
-
-    fn apply<T: Send>(
+    pub fn apply<T: Send>(
         &self,
         truth: &Labels,
         scores: &Array<'_>,
         metrics: impl Send + FnOnce(&Series) -> tsadscore::Result<T>,
     ) -> PyResult<T> {
         let values = arrays::scores(scores)?;
-        run(scores.py(), values.len() * self.metrics.len(), || {
+        run(scores.py(), values.len() * self.keys.len(), || {
             metrics(&Series::new(&**truth, values)?)
         })
     }
 
-    pub fn by_name<'py>(&self, py: Python<'py>, values: Vec<f64>) -> PyResult<Dict<'py>> {
+    pub fn by_key<'py>(&self, py: Python<'py>, values: Vec<f64>) -> PyResult<Dict<'py>> {
         let dict = PyDict::new(py);
-        for (metric, value) in self.metrics.iter().zip(values) {
+        for ((key, metric), value) in self.keys.iter().zip(self.plan.metrics()).zip(values) {
             if metric.is_count() {
-                dict.set_item(metric.name(), value as usize)?;
+                dict.set_item(key, value as usize)?;
             } else {
-                dict.set_item(metric.name(), value)?;
+                dict.set_item(key, value)?;
             }
         }
         Ok(dict)
     }
 }
 
-#[pyfunction]
-pub fn metric_names() -> Vec<&'static str> {
-    Metric::all().map(Metric::name).collect()
+#[pyclass(module = "tsadscore._core")]
+pub struct Pool {
+    plan: Py<Plan>,
+    pool: tsadscore::Pool,
+}
+
+#[pymethods]
+impl Pool {
+    #[new]
+    fn new(plan: Py<Plan>) -> PyResult<Self> {
+        let pool = tsadscore::Pool::new(plan.get().plan.clone()).map_err(exception)?;
+        Ok(Self { plan, pool })
+    }
+
+    fn add(&mut self, truth: &Labels, scores: &Array<'_>, threshold: Option<f64>) -> PyResult<()> {
+        self.plan.get().apply(truth, scores, |series| self.pool.add(series, threshold))
+    }
+
+    fn values<'py>(&self, py: Python<'py>) -> PyResult<Dict<'py>> {
+        self.plan.get().by_key(py, self.pool.values())
+    }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::data::labels::{Labels, Moments, RunIndex};
 use crate::kernels::sweep::OrderedSet;
+use crate::metrics::protocols::{Share, Totals};
 
 pub(super) struct Ledger<'a> {
     index: RunIndex<'a>,
@@ -113,6 +114,13 @@ impl<'a> Ledger<'a> {
     /// Precision and recall, when the whole series has this many `alarms`.
     #[inline]
     pub(super) fn rates(&self, alarms: u32) -> (f64, f64) {
-        (self.credit / f64::from(alarms), self.credit / (self.credit + self.cost.max(0.0)))
+        let totals = self.totals(alarms);
+        (totals.precision.ratio(), totals.recall.ratio())
+    }
+
+    #[inline]
+    pub(super) fn totals(&self, alarms: u32) -> Totals {
+        let out_of = |whole| Share { part: self.credit, whole };
+        Totals::new(out_of(alarms.into()), out_of(self.credit + self.cost.max(0.0)))
     }
 }

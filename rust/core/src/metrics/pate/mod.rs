@@ -2,7 +2,7 @@
 
 mod ledger;
 
-use crate::data::labels::AsLabels;
+use crate::data::labels::{AsLabels, Labels};
 use crate::data::scores::Scores;
 use crate::data::statistics::mean;
 use crate::error::{Result, check_lengths, check_range};
@@ -10,8 +10,9 @@ use crate::kernels::grid::{MAX_THRESHOLDS, descending, linspace, quantile};
 use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
 use crate::kernels::sweep::Steps;
-use crate::metrics::protocols::weighted_mean;
+use crate::metrics::protocols::Totals;
 use crate::metrics::search::TOLERANCE;
+use crate::options::Fields;
 use ledger::Ledger;
 
 /// The most splits. Time grows with their square.
@@ -37,17 +38,40 @@ impl Default for Pate {
 }
 
 impl Pate {
-    /// The mean of `value` over every pair of an early and a late size.
-    fn mean(&self, value: impl Fn(usize, usize) -> f64) -> Result<f64> {
+    pub(crate) fn options(&mut self) -> Fields<'_> {
+        let Self { early, late, splits, include_zero } = self;
+        vec![("early", early), ("late", late), ("splits", splits), ("include_zero", include_zero)]
+    }
+
+    pub(crate) fn check(&self, n_thresholds: Option<usize>) -> Result<()> {
         check_range("splits", self.splits, 1..=MAX_SPLITS)?;
+        check_range("n_thresholds", n_thresholds.unwrap_or(2), 2..=MAX_THRESHOLDS)
+    }
+
+    /// What a prediction earns with each pair of buffers.
+    pub(crate) fn totals(&self, truth: &Labels, flagged: &Labels) -> Vec<Totals> {
+        self.for_each_pair(|early, late| {
+            let mut ledger = Ledger::new(truth, early, late);
+            flagged.anomalous().for_each(|sample| ledger.flag(sample));
+            ledger.totals(flagged.count() as u32)
+        })
+    }
+
+    /// `value` of every pair of an early and a late size.
+    fn for_each_pair<T>(&self, value: impl Fn(usize, usize) -> T) -> Vec<T> {
         let sizes = |longest: usize| {
             (usize::from(!self.include_zero)..=self.splits)
                 .map(move |i| (i as u128 * longest as u128 / self.splits as u128) as usize)
         };
         let pairs =
             sizes(self.early).flat_map(|early| sizes(self.late).map(move |late| (early, late)));
-        Ok(mean(&pairs.map(|(early, late)| value(early, late)).collect::<Vec<_>>()))
+        pairs.map(|(early, late)| value(early, late)).collect()
     }
+}
+
+/// PATE's F1 from [`Pate::totals`].
+pub(crate) fn mean_f1(totals: &[Totals]) -> f64 {
+    mean(&totals.iter().map(|pair| pair.rates().f1).collect::<Vec<_>>())
 }
 
 /// The area under PATE's weighted precision-recall curve. NaN without events.
@@ -89,12 +113,8 @@ pub fn pate_f1(
 ) -> Result<f64> {
     let (truth, flagged) = (y_true.as_labels()?, y_pred.as_labels()?);
     check_lengths(truth.len(), flagged.len())?;
-    buffers.mean(|early, late| {
-        let mut ledger = Ledger::new(&truth, early, late);
-        flagged.anomalous().for_each(|sample| ledger.flag(sample));
-        let (precision, recall) = ledger.rates(flagged.count() as u32);
-        weighted_mean(precision, recall, 1.0)
-    })
+    buffers.check(None)?;
+    Ok(mean_f1(&buffers.totals(&truth, &flagged)))
 }
 
 impl Series<'_> {
@@ -103,13 +123,13 @@ impl Series<'_> {
     /// # Errors
     /// An option out of range.
     pub fn pate(&self, buffers: Pate, n_thresholds: Option<usize>) -> Result<f64> {
-        check_range("n_thresholds", n_thresholds.unwrap_or(2), 2..=MAX_THRESHOLDS)?;
+        buffers.check(n_thresholds)?;
         let grid = n_thresholds.map(|size| self.pate_grid(size));
         let near = self.truth.overwritten(self.truth.widened_runs(buffers.early, buffers.late));
         let steps = Steps::new(self, &near, grid.as_deref());
-        let mean_area =
-            buffers.mean(|early, late| area(&steps, Ledger::new(&self.truth, early, late)))?;
-        Ok(if self.truth.count() == 0 { f64::NAN } else { mean_area })
+        let areas = buffers
+            .for_each_pair(|early, late| area(&steps, Ledger::new(&self.truth, early, late)));
+        Ok(if self.truth.count() == 0 { f64::NAN } else { mean(&areas) })
     }
 
     /// Percentiles of the extreme scores, the anomalous ones, and the one above each of those.

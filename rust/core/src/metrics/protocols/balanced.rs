@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::{PointAdjusted, PointReport, Pointwise, Protocol, Rules};
+use super::{PointAdjusted, PointReport, Pointwise, Protocol, Rules, Totals};
 use crate::data::labels::{AsLabels, Labels};
 use crate::error::{Result, check_range};
 use crate::kernels::series::Series;
 use crate::kernels::sliding::trailing_max;
+use crate::options::Fields;
 
 /// The protocol of [`balanced_point_adjusted`], with its option.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -59,6 +60,10 @@ impl Protocol for BalancedPointAdjusted {
 }
 
 impl Rules<PointReport> for BalancedPointAdjusted {
+    fn options(&mut self) -> Fields<'_> {
+        vec![("width", &mut self.width)]
+    }
+
     fn check(&self) -> Result<()> {
         check_range("width", self.width.unwrap_or(1), 1..=usize::MAX)
     }
@@ -69,6 +74,10 @@ impl Rules<PointReport> for BalancedPointAdjusted {
         let reach = self.reach(truth);
         let adjusted = PointAdjusted::default().adjusted(truth, flagged);
         Pointwise.report(truth, &adjusted.overwritten(false_alarms.widened_runs(reach, reach)))
+    }
+
+    fn add_up(&self, truth: &Labels, flagged: &Labels) -> Totals {
+        self.report(truth, flagged).into()
     }
 
     fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {

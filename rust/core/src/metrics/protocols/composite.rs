@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::report::impl_report;
-use super::{PointReport, Pointwise, Protocol, Rules, weighted_mean};
+use super::{PointReport, Pointwise, Protocol, Rules, Share, Totals, weighted_mean};
 use crate::data::labels::{AsLabels, Labels};
 use crate::error::Result;
 use crate::kernels::ranking::Tally;
@@ -66,6 +66,11 @@ impl Rules<CompositeReport> for Composite {
             n_events,
             n_detected,
         }
+    }
+
+    fn add_up(&self, truth: &Labels, flagged: &Labels) -> Totals {
+        let recall = Share::of(truth.runs_met_by(flagged), truth.runs().len());
+        Totals { recall, ..Pointwise.add_up(truth, flagged) }
     }
 
     fn sweep(&self, series: &Series, thresholds: &[f64], mut visit: impl FnMut(f64, f64)) {

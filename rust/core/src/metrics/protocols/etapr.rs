@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Protocol, Rates, Rules};
+use super::{Protocol, Rates, Rules, Share, Totals};
 use crate::data::intervals::Events;
 use crate::data::labels::{AsLabels, Labels};
 use crate::error::{Result, check_range};
 use crate::kernels::series::Series;
+use crate::options::Fields;
 
 /// The protocol of [`etapr`], with its options.
 ///
@@ -72,6 +73,10 @@ impl Protocol for Etapr {
 impl Rules<Rates> for Etapr {
     const HAS_EXACT_SWEEP: bool = false;
 
+    fn options(&mut self) -> Fields<'_> {
+        vec![("theta_p", &mut self.theta_p), ("theta_r", &mut self.theta_r)]
+    }
+
     fn check(&self) -> Result<()> {
         check_range("theta_p", self.theta_p, 0.0..=1.0).and(check_range(
             "theta_r",
@@ -81,6 +86,11 @@ impl Rules<Rates> for Etapr {
     }
 
     fn report(&self, truth: &Labels, flagged: &Labels) -> Rates {
+        let totals = self.add_up(truth, flagged);
+        Rates::new(totals.precision.ratio(), totals.recall.ratio())
+    }
+
+    fn add_up(&self, truth: &Labels, flagged: &Labels) -> Totals {
         let node = |least_share| {
             move |run: &Range<usize>| Node {
                 len: run.len() as f64,
@@ -129,7 +139,8 @@ impl Rules<Rates> for Etapr {
             (earned + run.len.sqrt() * run.credit(), all + run.len.sqrt())
         };
         let (earned, all) = runs.iter().fold((0.0, 0.0), weighted);
-        Rates::new(earned / all, events.iter().map(Node::credit).sum::<f64>() / n_events as f64)
+        let recall = Share { part: events.iter().map(Node::credit).sum(), whole: n_events as f64 };
+        Totals::new(Share { part: earned, whole: all }, recall)
     }
 
     fn sweep(&self, series: &Series, thresholds: &[f64], mut visit: impl FnMut(f64, f64)) {

@@ -1,14 +1,18 @@
 //! Protocols: the rules by which a prediction earns precision and recall.
 
 mod affiliation;
+mod any;
 mod balanced;
 mod composite;
 mod etapr;
 mod point_adjusted;
+mod point_adjusted_area;
 mod pointwise;
 mod range_based;
 mod report;
 mod segment_wise;
+mod totals;
+mod weighted;
 
 use std::borrow::Cow;
 
@@ -16,16 +20,22 @@ use crate::data::labels::{AsLabels, Labels};
 use crate::error::{Result, check_lengths};
 use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
+use crate::options::Fields;
 pub use affiliation::{Affiliation, AffiliationReport, affiliation};
+pub use any::AnyProtocol;
+pub(crate) use any::Dispatch;
 pub use balanced::{BalancedPointAdjusted, balanced_point_adjusted};
 pub use composite::{Composite, CompositeReport, composite};
 pub use etapr::{Etapr, etapr};
-pub use point_adjusted::{PointAdjusted, point_adjusted, point_adjusted_area};
+pub use point_adjusted::{PointAdjusted, point_adjusted};
+pub use point_adjusted_area::point_adjusted_area;
 pub use pointwise::{Pointwise, pointwise};
 pub use range_based::{Bias, Cardinality, RangeBased, range_based};
-pub use report::{Curve, PointReport, Rates, Report, f_beta};
+pub use report::{AnyReport, Curve, PointReport, Rates, Report, f_beta};
 pub(crate) use report::{check_beta, weighted_mean};
 pub use segment_wise::{EventReport, EventWise, SegmentWise, event_wise, segment_wise};
+pub use totals::{Share, Totals};
+pub use weighted::{EventWeight, WeightedPointAdjusted};
 
 /// A way to score a binary prediction, which [`best_threshold`](crate::best_threshold) and
 /// [`curve`](crate::curve) can sweep, exactly unless it is [`Etapr`]. Only this crate implements it.
@@ -44,6 +54,18 @@ pub trait Protocol: Rules<Self::Report> {
         y_pred: &(impl AsLabels + ?Sized),
     ) -> Result<Self::Report> {
         with_pair(self, y_true, y_pred, Self::report)
+    }
+
+    /// The numerators and denominators of that score, which add up over series.
+    ///
+    /// # Errors
+    /// As [`Self::score`].
+    fn totals(
+        &self,
+        y_true: &(impl AsLabels + ?Sized),
+        y_pred: &(impl AsLabels + ?Sized),
+    ) -> Result<Totals> {
+        with_pair(self, y_true, y_pred, Self::add_up)
     }
 }
 
@@ -67,11 +89,19 @@ pub(crate) trait Rules<R> {
     /// Whether its sweep flags the samples one by one, and so needs their order.
     const IS_INCREMENTAL: bool = false;
 
+    /// Its options, by keyword.
+    fn options(&mut self) -> Fields<'_> {
+        Vec::new()
+    }
+
     fn check(&self) -> Result<()> {
         Ok(())
     }
 
     fn report(&self, truth: &Labels, flagged: &Labels) -> R;
+
+    /// For [`Protocol::totals`]. Their rates are those of the report.
+    fn add_up(&self, truth: &Labels, flagged: &Labels) -> Totals;
 
     /// Visits precision and recall at each of `thresholds`, which descend strictly.
     fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64));

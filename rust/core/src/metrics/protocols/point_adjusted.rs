@@ -3,14 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::pointwise::count_points;
-use super::{PointReport, Protocol, Rules, with_pair};
-use crate::data::labels::{AsLabels, Labels, RunIndex};
-use crate::data::scores::Scores;
+use super::{AnyProtocol, EventWeight, PointReport, Protocol, Rules, Totals, with_pair};
+use crate::data::labels::{AsLabels, Labels};
 use crate::error::{Result, check_range};
 use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
-use crate::kernels::sweep::Steps;
 
 /// Point adjustment (Xu et al. 2018), and its stricter forms. The default is the classic one.
 ///
@@ -48,59 +45,6 @@ pub fn point_adjusted(
     PointAdjusted::default().score(y_true, y_pred)
 }
 
-/// The area under the best PA%K F1 as `k` goes from 0 to 1 in tenths. NaN without events.
-///
-/// ```
-/// assert_eq!(tsadscore::point_adjusted_area(&[0, 1, 1], &[0.1, 0.8, 0.9])?, 1.0);
-/// # Ok::<(), tsadscore::Error>(())
-/// ```
-///
-/// # Errors
-/// Invalid labels or unequal lengths.
-pub fn point_adjusted_area<'a>(
-    y_true: &'a (impl AsLabels + ?Sized),
-    scores: impl Into<Scores<'a>>,
-) -> Result<f64> {
-    Ok(Series::new(y_true, scores)?.point_adjusted_area())
-}
-
-impl Series<'_> {
-    /// See [`point_adjusted_area`].
-    pub fn point_adjusted_area(&self) -> f64 {
-        const SHARES: usize = 11;
-        let (events, n_anomalous) = (RunIndex::new(&self.truth), self.truth.count() as f64);
-        let protocols: [_; SHARES] =
-            std::array::from_fn(|tenths| PointAdjusted { k: tenths as f64 / 10.0, delay: None });
-        // Per event: its flagged samples, and the number of protocols that have filled it.
-        let mut progress = vec![(0_u32, 0_u32); events.runs.len()];
-        // Per protocol: the samples that filling adds to the flagged ones.
-        let (mut added, mut best) = ([0.0; SHARES], [0.0; SHARES]);
-        for (step, samples) in Steps::new(self, &self.truth, None).iter() {
-            for &sample in samples {
-                let event = events.started_before(sample as usize + 1) - 1;
-                let ((count, filled), len) = (&mut progress[event], events.runs[event].len());
-                *count += 1;
-                for (tenths, added) in (0..).zip(&mut added) {
-                    *added -= f64::from(tenths < *filled);
-                }
-                // The last, with k = 1, never fills.
-                while protocols[*filled as usize].fills(*count as usize, len) {
-                    added[*filled as usize] += (len - *count as usize) as f64;
-                    *filled += 1;
-                }
-            }
-            for (best, added) in best.iter_mut().zip(added) {
-                let (hits, alarms) =
-                    (f64::from(step.flagged) + added, f64::from(step.alarms) + added);
-                let f1 = 2.0 * hits / (alarms + n_anomalous);
-                *best = if f1 > *best { f1 } else { *best };
-            }
-        }
-        let area = best.windows(2).map(|pair| pair[0].midpoint(pair[1])).sum::<f64>() / 10.0;
-        if self.truth.count() == 0 { f64::NAN } else { area }
-    }
-}
-
 impl PointAdjusted {
     /// The adjusted prediction itself.
     ///
@@ -127,6 +71,29 @@ impl PointAdjusted {
         }))
     }
 
+    /// Any `weight` but the length needs a `k` of 0, with which events are found whole.
+    pub(super) fn count(
+        &self,
+        truth: &Labels,
+        flagged: &Labels,
+        weight: EventWeight,
+    ) -> PointReport {
+        let (mut inside, mut hits, mut anomalous) = (0, 0, 0);
+        for event in truth.runs() {
+            let count = flagged.count_in(event.clone());
+            inside += count;
+            let worth = weight.of(event.len());
+            hits += self.hits(event, flagged, count).min(worth);
+            anomalous += worth;
+        }
+        let mut report = PointReport::from_counts(hits, flagged.count() - inside, anomalous - hits);
+        if hits == 0 && inside > 0 {
+            // There were predictions, even if all of them came too late to count.
+            report.precision = 0.0;
+        }
+        report
+    }
+
     /// The samples of `event` that count as found, when `count` of them are flagged.
     #[inline]
     fn hits(&self, event: &Range<usize>, flagged: &Labels, count: usize) -> usize {
@@ -141,7 +108,7 @@ impl PointAdjusted {
 
     /// Compared as a quotient, because `k * len` rounds the wrong way: 0.58 * 50 is below 29.
     #[inline]
-    fn fills(&self, count: usize, len: usize) -> bool {
+    pub(super) fn fills(&self, count: usize, len: usize) -> bool {
         count as f64 / len as f64 > self.k
     }
 
@@ -152,7 +119,7 @@ impl PointAdjusted {
     }
 
     /// The highest threshold at which each anomalous sample counts as found.
-    fn levels(&self, series: &Series) -> Tally {
+    pub(super) fn levels(&self, series: &Series, weight: EventWeight) -> Tally {
         let mut levels = Vec::with_capacity(series.truth.runs().len());
         let mut scored = Vec::new();
         for event in series.truth.runs() {
@@ -161,7 +128,7 @@ impl PointAdjusted {
                 continue;
             }
             if self.fills(1, event.len()) {
-                levels.push((in_time, event.len()));
+                levels.push((in_time, weight.of(event.len())));
                 continue;
             }
             series.scores.scored_in(event.clone(), &mut scored);
@@ -191,26 +158,24 @@ impl Rules<PointReport> for PointAdjusted {
     }
 
     fn report(&self, truth: &Labels, flagged: &Labels) -> PointReport {
-        let (mut inside, mut hits, mut anomalous) = (0, 0, 0);
-        for event in truth.runs() {
-            let count = flagged.count_in(event.clone());
-            inside += count;
-            hits += self.hits(event, flagged, count);
-            anomalous += event.len();
-        }
-        let mut report = PointReport::from_counts(hits, flagged.count() - inside, anomalous - hits);
-        if hits == 0 && inside > 0 {
-            // There were predictions, even if all of them came too late to count.
-            report.precision = 0.0;
-        }
-        report
+        self.count(truth, flagged, EventWeight::Length)
+    }
+
+    fn add_up(&self, truth: &Labels, flagged: &Labels) -> Totals {
+        self.report(truth, flagged).into()
     }
 
     fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
-        count_points(series, thresholds, &self.levels(series), visit);
+        self.weighted(EventWeight::Length).sweep(series, thresholds, visit);
     }
 
     fn candidates<'s>(&self, series: &'s Series) -> Cow<'s, [f64]> {
-        self.levels(series).values().to_vec().into()
+        self.weighted(EventWeight::Length).candidates(series)
+    }
+}
+
+impl From<PointAdjusted> for AnyProtocol {
+    fn from(protocol: PointAdjusted) -> Self {
+        protocol.weighted(EventWeight::Length).into()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{PointReport, Protocol, Rules};
+use super::{PointReport, Protocol, Rules, Totals};
 use crate::data::labels::{AsLabels, Labels};
 use crate::error::Result;
 use crate::kernels::ranking::Tally;
@@ -39,8 +39,12 @@ impl Rules<PointReport> for Pointwise {
         PointReport::from_counts(hits, flagged.count() - hits, truth.count() - hits)
     }
 
+    fn add_up(&self, truth: &Labels, flagged: &Labels) -> Totals {
+        self.report(truth, flagged).into()
+    }
+
     fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
-        count_points(series, thresholds, series.anomalous(), visit);
+        count_points(series, thresholds, series.anomalous(), series.truth.count(), visit);
     }
 
     fn false_alarm_rates(&self, series: &Series, thresholds: &[f64]) -> Option<Vec<f64>> {
@@ -60,15 +64,15 @@ pub(super) fn count_points(
     series: &Series,
     thresholds: &[f64],
     levels: &Tally,
+    n_anomalous: usize,
     mut visit: impl FnMut(f64, f64),
 ) {
-    let n_anomalous = series.truth.count() as f64;
     for (hits, false_alarms) in
         levels.at_thresholds(thresholds).zip(series.false_alarms(thresholds))
     {
         visit(
             f64::from(hits) / f64::from((hits + false_alarms).max(1)),
-            f64::from(hits) / n_anomalous,
+            f64::from(hits) / n_anomalous as f64,
         );
     }
 }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Protocol, Rates, Rules};
+use super::{Protocol, Rates, Rules, Share, Totals};
 use crate::data::labels::{AsLabels, Labels, Moments, RunIndex};
 use crate::error::{Result, check_range};
 use crate::kernels::series::Series;
 use crate::kernels::sweep::{ExactSum, GrowingRuns, Incremental, Run};
+use crate::options::{Choice, Fields};
 
 /// The protocol of [`range_based`], with its options.
 ///
@@ -51,6 +52,19 @@ pub enum Bias {
     Back,
     /// Rising to the middle, then falling.
     Middle,
+}
+
+impl Choice for Cardinality {
+    const WORDS: &[(&str, Self)] = &[("one", Self::One), ("reciprocal", Self::Reciprocal)];
+}
+
+impl Choice for Bias {
+    const WORDS: &[(&str, Self)] = &[
+        ("flat", Self::Flat),
+        ("front", Self::Front),
+        ("back", Self::Back),
+        ("middle", Self::Middle),
+    ];
 }
 
 /// The mean covered share of each event, and of each predicted range.
@@ -133,11 +147,26 @@ impl Protocol for RangeBased {
 impl Rules<Rates> for RangeBased {
     const IS_INCREMENTAL: bool = true;
 
+    fn options(&mut self) -> Fields<'_> {
+        let Self { alpha, cardinality, bias, precision_bias } = self;
+        vec![
+            ("alpha", alpha),
+            ("cardinality", cardinality),
+            ("bias", bias),
+            ("precision_bias", precision_bias),
+        ]
+    }
+
     fn check(&self) -> Result<()> {
         check_range("alpha", self.alpha, 0.0..=1.0)
     }
 
     fn report(&self, truth: &Labels, flagged: &Labels) -> Rates {
+        let totals = self.add_up(truth, flagged);
+        Rates::new(totals.precision.ratio(), totals.recall.ratio())
+    }
+
+    fn add_up(&self, truth: &Labels, flagged: &Labels) -> Totals {
         let (events, runs) = (RunIndex::new(truth), RunIndex::new(flagged));
         let precision: f64 = runs.runs.iter().map(|run| self.run_precision(run, &events)).sum();
         let recall: f64 = events
@@ -145,7 +174,10 @@ impl Rules<Rates> for RangeBased {
             .iter()
             .map(|event| self.event_recall(event, Cover::of(event, &runs, self.bias)))
             .sum();
-        Rates::new(precision / runs.runs.len() as f64, recall / events.runs.len() as f64)
+        Totals::new(
+            Share { part: precision, whole: runs.runs.len() as f64 },
+            Share { part: recall, whole: events.runs.len() as f64 },
+        )
     }
 
     fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {

@@ -1,8 +1,12 @@
 //! What protocols return, and the F-score that sums it up.
 
+use enum_dispatch::enum_dispatch;
+
+use super::{AffiliationReport, CompositeReport, EventReport};
 use crate::error::{Error, Result, check_range};
 
 /// What the result of every protocol holds.
+#[enum_dispatch]
 pub trait Report {
     /// NaN without predictions.
     fn precision(&self) -> f64;
@@ -29,6 +33,18 @@ macro_rules! impl_report {
 }
 pub(super) use impl_report;
 impl_report!(Rates, PointReport);
+
+/// What an [`AnyProtocol`](crate::AnyProtocol) returns. [`Report`] gives what all variants share.
+#[enum_dispatch(Report)]
+#[derive(Debug, Clone, PartialEq)]
+#[allow(missing_docs, reason = "each variant is described by its type")]
+pub enum AnyReport {
+    Rates(Rates),
+    Points(PointReport),
+    Events(EventReport),
+    Composite(CompositeReport),
+    Affiliation(AffiliationReport),
+}
 
 /// The result of a protocol that has nothing to count.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -1,7 +1,7 @@
 //! Detected events against runs of alarms that touch none.
 
 use super::report::impl_report;
-use super::{Protocol, Rules, weighted_mean};
+use super::{Protocol, Rules, Share, Totals, weighted_mean};
 use crate::data::labels::{AsLabels, Labels, RunIndex};
 use crate::error::Result;
 use crate::kernels::series::Series;
@@ -67,27 +67,58 @@ pub fn event_wise(
     EventWise.score(y_true, y_pred)
 }
 
-macro_rules! impl_protocol {
-    ($($protocol:ty: $charges_samples:literal),*) => {$(
-        impl Protocol for $protocol {
-            type Report = EventReport;
-        }
-
-        impl Rules<EventReport> for $protocol {
-            const IS_INCREMENTAL: bool = true;
-
-            fn report(&self, truth: &Labels, flagged: &Labels) -> EventReport {
-                Counts::none(truth, $charges_samples).report(truth, flagged)
-            }
-
-            fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
-                let sweep = Sweep::new(&series.truth, $charges_samples);
-                series.sweep_incrementally(thresholds, sweep, visit);
-            }
-        }
-    )*};
+impl Protocol for SegmentWise {
+    type Report = EventReport;
 }
-impl_protocol!(SegmentWise: false, EventWise: true);
+
+impl Rules<EventReport> for SegmentWise {
+    const IS_INCREMENTAL: bool = true;
+
+    fn report(&self, truth: &Labels, flagged: &Labels) -> EventReport {
+        Counts::of(truth, flagged, Charge::Runs).report()
+    }
+
+    fn add_up(&self, truth: &Labels, flagged: &Labels) -> Totals {
+        Counts::of(truth, flagged, Charge::Runs).totals()
+    }
+
+    fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
+        series.sweep_incrementally(thresholds, Sweep::new(&series.truth, Charge::Runs), visit);
+    }
+}
+
+impl Protocol for EventWise {
+    type Report = EventReport;
+}
+
+impl Rules<EventReport> for EventWise {
+    const IS_INCREMENTAL: bool = true;
+
+    fn report(&self, truth: &Labels, flagged: &Labels) -> EventReport {
+        Counts::of(truth, flagged, Charge::RunsAndSamples).report()
+    }
+
+    fn add_up(&self, truth: &Labels, flagged: &Labels) -> Totals {
+        let counts = Counts::of(truth, flagged, Charge::RunsAndSamples);
+        let penalty = Share::of(counts.stray_samples, truth.len() - truth.count());
+        Totals { penalty, ..counts.totals() }
+    }
+
+    fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
+        series.sweep_incrementally(
+            thresholds,
+            Sweep::new(&series.truth, Charge::RunsAndSamples),
+            visit,
+        );
+    }
+}
+
+/// Which false alarms lower precision.
+#[derive(Clone, Copy)]
+enum Charge {
+    Runs,
+    RunsAndSamples,
+}
 
 struct Counts {
     n_events: usize,
@@ -99,11 +130,10 @@ struct Counts {
 }
 
 impl Counts {
-    fn none(truth: &Labels, charges_samples: bool) -> Self {
-        let n_normal = if charges_samples {
-            (truth.len() - truth.count()).max(1) as f64
-        } else {
-            f64::INFINITY
+    fn none(truth: &Labels, charge: Charge) -> Self {
+        let n_normal = match charge {
+            Charge::Runs => f64::INFINITY,
+            Charge::RunsAndSamples => (truth.len() - truth.count()).max(1) as f64,
         };
         Self {
             n_events: truth.runs().len(),
@@ -124,10 +154,21 @@ impl Counts {
         )
     }
 
-    fn report(mut self, truth: &Labels, flagged: &Labels) -> EventReport {
-        self.detected = truth.runs_met_by(flagged);
-        self.stray_runs = flagged.runs().len() - flagged.runs_met_by(truth);
-        self.stray_samples = flagged.count() - flagged.count_common(truth);
+    fn of(truth: &Labels, flagged: &Labels, charge: Charge) -> Self {
+        Self {
+            detected: truth.runs_met_by(flagged),
+            stray_runs: flagged.runs().len() - flagged.runs_met_by(truth),
+            stray_samples: flagged.count() - flagged.count_common(truth),
+            ..Self::none(truth, charge)
+        }
+    }
+
+    fn totals(&self) -> Totals {
+        let precision = Share::of(self.detected, self.detected + self.stray_runs);
+        Totals::new(precision, Share::of(self.detected, self.n_events))
+    }
+
+    fn report(&self) -> EventReport {
         let (precision, recall) = self.rates();
         let f1 = weighted_mean(precision, recall, 1.0);
         EventReport { precision, recall, f1, n_events: self.n_events, n_detected: self.detected }
@@ -144,14 +185,14 @@ struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    fn new(truth: &'a Labels, charges_samples: bool) -> Self {
+    fn new(truth: &'a Labels, charge: Charge) -> Self {
         Self {
             truth,
             events: RunIndex::new(truth),
             is_detected: vec![false; truth.runs().len()],
             runs: GrowingRuns::new(truth.len()),
             hit_runs: 0,
-            counts: Counts::none(truth, charges_samples),
+            counts: Counts::none(truth, charge),
         }
     }
 }

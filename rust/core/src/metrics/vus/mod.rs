@@ -12,6 +12,7 @@ use crate::data::scores::Scores;
 use crate::error::{Result, check_range};
 use crate::kernels::grid::MAX_THRESHOLDS;
 use crate::kernels::series::Series;
+use crate::options::Choice;
 
 /// The widest buffer. Time grows with its product with the number of samples near events.
 pub const MAX_WINDOW: usize = 10_000;
@@ -34,6 +35,13 @@ impl Default for Buffer {
     }
 }
 
+impl Buffer {
+    pub(crate) fn check(self) -> Result<()> {
+        check_range("window", self.window, 0..=MAX_WINDOW)?;
+        check_range("n_thresholds", self.n_thresholds.unwrap_or(2), 2..=MAX_THRESHOLDS)
+    }
+}
+
 /// The published implementations differ in soft labels, zones and the rule for areas.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -45,6 +53,11 @@ pub enum Variant {
     Original,
     /// The default of TimeEval and dtaianomaly.
     TimeEval,
+}
+
+impl Choice for Variant {
+    const WORDS: &[(&str, Self)] =
+        &[("tsb_ad", Self::TsbAd), ("original", Self::Original), ("timeeval", Self::TimeEval)];
 }
 
 /// Areas under the ROC curve and the precision-recall curve.
@@ -114,8 +127,7 @@ impl Series<'_> {
     }
 
     fn mean_areas(&self, narrowest: usize, buffer: Buffer) -> Result<Areas> {
-        check_range("window", buffer.window, 0..=MAX_WINDOW)?;
-        check_range("n_thresholds", buffer.n_thresholds.unwrap_or(2), 2..=MAX_THRESHOLDS)?;
+        buffer.check()?;
         let has_both = (1..self.truth.len()).contains(&self.truth.count());
         Ok(match has_both.then(|| near::Surface::new(self, buffer)) {
             Some(surface) if surface.n_scored > 0.0 => {

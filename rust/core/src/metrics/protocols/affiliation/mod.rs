@@ -4,7 +4,7 @@ mod sweep;
 mod zone;
 
 use super::report::impl_report;
-use super::{Protocol, Rules, weighted_mean};
+use super::{Protocol, Rules, Share, Totals, weighted_mean};
 use crate::data::labels::{AsLabels, Labels};
 use crate::data::statistics::mean;
 use crate::error::Result;
@@ -76,6 +76,20 @@ impl Rules<AffiliationReport> for Affiliation {
         (report.precision, report.recall) = (mean(&defined), mean(&report.event_recall));
         report.f1 = weighted_mean(report.precision, report.recall, 1.0);
         report
+    }
+
+    fn add_up(&self, truth: &Labels, flagged: &Labels) -> Totals {
+        let report = self.report(truth, flagged);
+        let mut precision = Share::default();
+        for &zone in report.event_precision.iter().filter(|zone| !zone.is_nan()) {
+            precision += Share { part: zone, whole: 1.0 };
+        }
+        if truth.count() == 0 && flagged.count() > 0 {
+            // With no event to be near, the series is one zone whose alarms earn nothing.
+            precision.whole = 1.0;
+        }
+        let recalls = &report.event_recall;
+        Totals::new(precision, Share { part: recalls.iter().sum(), whole: recalls.len() as f64 })
     }
 
     fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
