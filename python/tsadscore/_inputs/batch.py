@@ -49,7 +49,9 @@ def on_scores(
     """``kernel(labels, scores, *options)`` of each series, as `map_series` arranges results."""
     is_plain = by is None and is_ready(y_true, False) and is_ready(scores, True)
     if is_plain and len(y_true) == len(scores):
-        return kernel(Labels(y_true, truth_name), scores, *options)
+        truth = Labels(y_true, truth_name)
+        # Unpacking even no options takes a twentieth of a small call.
+        return kernel(truth, scores, *options) if options else kernel(truth, scores)
     inputs = (truth_name, y_true, as_labels), ("scores", scores, as_scores)
     return _apply(kernel, inputs, by, options, ordered)
 
