@@ -66,6 +66,12 @@ def labels_and_scores(
     return inputs
 
 
+def with_weights(inputs: Inputs) -> Inputs:
+    """Adds a weight per sample to labels and scores, uniform in [0, 2) and of the scores' type."""
+    rng = np.random.default_rng(len(inputs))  # a seed that no input has
+    return [(y, scores, rng.uniform(0, 2, y.size).astype(scores.dtype)) for y, scores in inputs]
+
+
 def labels_and_alarms(size: str, *, dtype: DTypeLike = bool) -> Inputs:
     return [
         (labels.astype(dtype), (scores >= ALARM_LEVEL).astype(dtype))

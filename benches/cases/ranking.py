@@ -12,8 +12,15 @@ import sklearn.metrics
 import tsadscore
 
 from .. import tuned_numpy
-from ..case import Call, Case, Peer, Target, on_corpus
-from ..inputs import DISTRIBUTIONS, LABEL_SHAPES, USUAL_SIZES, labels_and_scores, nab_corpus
+from ..case import Call, Case, Inputs, Peer, Target, on_corpus, same
+from ..inputs import (
+    DISTRIBUTIONS,
+    LABEL_SHAPES,
+    USUAL_SIZES,
+    labels_and_scores,
+    nab_corpus,
+    with_weights,
+)
 
 
 @dataclass(frozen=True)
@@ -87,7 +94,61 @@ def _cases(metric: str, sklearn_call: Call) -> Iterator[Case]:
     yield Case(f"{metric} NAB", on_corpus(ours), nab_corpus, targets(corpus_calls, 2, None))
 
 
+# The first is the usual input, which has the target. The others show what the rest get.
+OPTION_INPUTS: dict[str, dict[str, Any]] = {
+    "2%": {},
+    "10%": {"share": 0.1},
+    "50%": {"share": 0.5},
+    "float32": {"score_dtype": "float32"},
+    "alternating": {"shape": "alternating"},
+    **{name: {"distribution": name} for name in ("tied", "heavy-tailed", "mostly-zero", "sorted")},
+}
+
+
+def _weighted(call: Call, keyword: str) -> Call:
+    return lambda labels, scores, weights: call(labels, scores, **{keyword: weights})
+
+
+def _weighted_inputs(size: str, **options: Any) -> Inputs:
+    return with_weights(labels_and_scores(size, **options))
+
+
+def _weighted_nab() -> Inputs:
+    [(pairs,)] = nab_corpus()
+    return [(with_weights(pairs),)]
+
+
+def _option_cases(metric: str, *, is_weighted: bool, **limit: float) -> Iterator[Case]:
+    """With `sample_weight`, `max_fpr` or both, beside scors and scikit-learn."""
+    ours: Call = partial(getattr(tsadscore, metric), **limit)
+    theirs: Call = partial(getattr(scors, metric), **limit)
+    oracle: Call = partial(getattr(sklearn.metrics, f"{metric}_score"), **limit)
+    if is_weighted:
+        ours, oracle = _weighted(ours, "sample_weight"), _weighted(oracle, "sample_weight")
+        theirs = _weighted(theirs, "weights")
+
+    def targets(theirs: Call, oracle: Call, speedup: float | None) -> list[Target]:
+        # Where `max_fpr` falls within a tie, scors differs from scikit-learn, which we follow.
+        rust = Peer("scors", theirs, agrees=None if limit else same)
+        return [Target([rust], speedup), Target([Peer("scikit-learn", oracle)])]
+
+    build: Call = _weighted_inputs if is_weighted else labels_and_scores
+    words = " ".join(["sample_weight"] * is_weighted + list(limit))
+    for name, options in OPTION_INPUTS.items():
+        peers = targets(theirs, oracle, None if options else 8)
+        for size in USUAL_SIZES:
+            inputs = partial(build, size, **options)
+            yield Case(f"{metric} {size} {name} {words}", ours, inputs, peers)
+    corpus = _weighted_nab if is_weighted else nab_corpus
+    peers = targets(on_corpus(theirs), on_corpus(oracle), None)
+    yield Case(f"{metric} NAB {words}", on_corpus(ours), corpus, peers)
+
+
 CASES = [
     *_cases("roc_auc", sklearn.metrics.roc_auc_score),
     *_cases("average_precision", sklearn.metrics.average_precision_score),
+    *_option_cases("roc_auc", is_weighted=True),
+    *_option_cases("roc_auc", is_weighted=False, max_fpr=0.1),
+    *_option_cases("roc_auc", is_weighted=True, max_fpr=0.1),
+    *_option_cases("average_precision", is_weighted=True),
 ]

@@ -41,6 +41,11 @@ fn kernels(c: &mut Criterion) {
     time(c, "to_events", &[2], |x| x.events());
     time(c, "roc_auc", &[2, 10, 50], |x| x.series().roc_auc());
     time(c, "average_precision", &[2, 10, 50], |x| x.series().average_precision());
+    time(c, "partial_roc_auc", &[2], |x| x.series().partial_roc_auc(0.1));
+    let weights: Vec<f64> = (0..1_000_000).map(|row| f64::from(row % 7)).collect();
+    time(c, "weighted_roc_auc", &[2, 10, 50], |x| {
+        x.series().weighted_roc_auc(&weights[..x.scores.len()])
+    });
     time(c, "false_alarm_rate", &[2], |x| x.series().false_alarm_rate_at_recall(0.8));
     time(c, "pointwise", &[2], |x| tsadscore::pointwise(&x.truth, &x.flags));
     time(c, "point_adjusted", &[2], |x| tsadscore::point_adjusted(&x.truth, &x.flags));
