@@ -25,7 +25,8 @@ _Result = TypeVar("_Result")
 Input: TypeAlias = tuple[str, Any, Callable[[Any, str], Any]]
 """An argument's name, its one series or several, and a function such as `as_scores` to check one.
 
-The first input is the truth: if it is one series, it serves all those of the others. So do weights.
+The first input is the truth. If it is one series while the others are dicts or wide frames, each
+of their series is paired with it. One series of weights is shared in the same way.
 """
 
 

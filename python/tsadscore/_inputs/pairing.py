@@ -1,7 +1,8 @@
 """Series that belong together, lined up row by row.
 
-A *match* gives, for each row of one series, its row in another: -1 where that has none. None
-stands for the same position.
+A *match* is an array that says, for each row of one series, which row of another belongs to it,
+or -1 if none does. The match ``[2, 0, -1]`` pairs row 0 with row 2 and row 1 with row 0, and leaves
+row 2 without a partner. A match of None means that the rows already line up.
 """
 
 from __future__ import annotations
@@ -81,7 +82,8 @@ def _match(own: RowKeys, theirs: RowKeys, subject: str, may_be_partial: bool) ->
     if own.axis and theirs.axis and not (own.are_nested() or theirs.are_nested()):
         is_partial = may_be_partial and theirs.grouping is None
         rows = _match_stamps(own.axis, theirs.axis, subject, is_partial)
-        # Rows that share a stamp may be in another order, which only an index beside it shows.
+        # Equal time columns do not settle it if a stamp repeats: the rows that share it may be
+        # in different orders. If both tables also have an index, that decides below.
         if rows is not None or not (own.axis.column and theirs.axis.column):
             return rows
         if not (own.index and theirs.index) or not _core.n_repeats(own.axis.rows):
@@ -101,7 +103,8 @@ def _match_indexes(own: RowIndex, theirs: RowIndex, subject: str) -> Array | Non
         return None
     rows = theirs.rows_of(own)
     if own.is_default() or theirs.is_default():
-        # A permutation of 0, 1, 2, … may have been sorted by accident, or numbered anew.
+        # One index is 0, 1, 2, … If the other holds the same numbers in another order, pairing by
+        # key and by position differ and either may be meant, so that is refused.
         if rows is None and not (own.is_nested() or theirs.is_nested()):
             return None
     elif rows is not None:

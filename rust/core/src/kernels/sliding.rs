@@ -1,4 +1,8 @@
 //! The maximum and the mean of a sliding window, in O(n) time for any width.
+//!
+//! Cut the series into blocks as long as the window. Any window is then the end of one block and
+//! the start of the next. So one pass backwards over a block and one forwards over the next give
+//! both parts of every window there, and each result only has to combine two numbers.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -6,10 +10,8 @@ use fearless_simd_macros::simd;
 use crate::simd::vectorised;
 
 /// Replaces each value by the highest of the last `width` values, ignoring NaN.
-///
-/// Cut into blocks of `width`, a window is the tail of one block and the head of the next, so two
-/// running maxima per block answer every window.
 pub(crate) fn trailing_max(values: &mut [f64], width: usize) {
+    debug_assert!(width > 0);
     // From the back, so that the block before is still unchanged.
     for block in (0..values.len().div_ceil(width)).rev() {
         let (before, rest) = values.split_at_mut(block * width);
@@ -33,11 +35,12 @@ pub(crate) fn trailing_max(values: &mut [f64], width: usize) {
 
 /// Replaces each value by the mean of the last `width` values, ignoring NaN.
 ///
-/// It works by blocks, as [`trailing_max`] does. Nothing is ever subtracted from a sum, so a huge
-/// or infinite value leaves no trace outside the windows that hold it.
+/// Unlike a running sum, this never subtracts a value that has left the window. So a huge or
+/// infinite value leaves no trace outside the windows that hold it.
 pub(crate) fn trailing_mean(values: &mut [f64], width: usize) {
     /// More than the terms of any sum, and a power of two, so that scaling by it is exact.
     const SCALE: f64 = (1_u64 << 32) as f64;
+    debug_assert!(width > 0 && values.len() as f64 <= SCALE);
     let may_overflow = |x: &f64| x.is_finite() & (x.abs() > f64::MAX / SCALE);
     if !values.iter().fold(false, |any, x| any | may_overflow(x)) {
         return vectorised!(means_by_block(values, width));
@@ -53,7 +56,8 @@ pub(crate) fn trailing_mean(values: &mut [f64], width: usize) {
 
 #[simd]
 fn means_by_block<S: Simd>(_: S, values: &mut [f64], width: usize) {
-    // `tails[i]` is the sum of the block before, from after its value `i` on.
+    // The window that ends at value `i` of a block starts after value `i` of the block before.
+    // `tails[i]` is the sum of that earlier part.
     let mut tails = vec![Sum::EMPTY; if width < values.len() { width } else { 0 }];
     for block in (0..values.len().div_ceil(width)).rev() {
         let (before, rest) = values.split_at_mut(block * width);
@@ -73,7 +77,7 @@ fn means_by_block<S: Simd>(_: S, values: &mut [f64], width: usize) {
     }
 }
 
-/// A sum with what rounding took from it.
+/// A sum that also keeps its rounding error.
 ///
 /// With plain sums, the mean of equal values would vary in its last bit from window to window,
 /// and a ranking metric would read that as a signal.
@@ -92,7 +96,7 @@ impl Sum {
         if value.is_nan() { Self::EMPTY } else { Self { rounded: value, error: 0.0, count: 1.0 } }
     }
 
-    /// Knuth's two-sum.
+    /// Adds with Knuth's two-sum, which recovers exactly what one addition rounds away.
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
         let rounded = self.rounded + other.rounded;

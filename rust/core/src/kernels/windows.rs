@@ -1,4 +1,9 @@
 //! From a score per window to one per sample.
+//!
+//! Each window's score is written at one sample, and all other samples are NaN. For the mean and
+//! the maximum that sample is the window's first. The windows that cover a sample are then those
+//! whose scores lie within the last `window_size` samples, so a sliding mean or maximum gives the
+//! answer.
 
 use crate::data::scores::Scores;
 use crate::error::{Error, Result, check_range, filled};
@@ -72,7 +77,6 @@ impl Windows {
         } else {
             (0..=last).for_each(|window| points[offset + window * self.step] = scores.get(window));
         }
-        // Each score lies at its window's start, so those that cover a sample are just behind it.
         let covered = &mut points[..self.end_of(last)];
         match reduce {
             WindowReduce::Mean => trailing_mean(covered, self.window_size),
@@ -84,6 +88,7 @@ impl Windows {
 
     /// The sample after the last that `window` covers.
     pub(crate) fn end_of(&self, window: usize) -> usize {
+        debug_assert!(window * self.step < self.n_points, "`allocate` refuses later windows");
         (window * self.step).saturating_add(self.window_size).min(self.n_points)
     }
 

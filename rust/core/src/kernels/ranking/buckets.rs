@@ -1,4 +1,8 @@
 //! An order-preserving map from scores to buckets, shaped to the scores at hand.
+//!
+//! Sorting and searching by bucket are quick only if the buckets are about equally full. Buckets of
+//! equal width would put nearly all of a heavy-tailed series into one. So a few scales are tried on
+//! the quantiles of the scores, and the one that spreads them best is cut into equal steps.
 
 /// Sends higher scores to earlier buckets.
 ///
@@ -8,11 +12,14 @@
 /// Every step is monotonic, so a poor fit costs time but never changes a result.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Buckets {
+    /// Scores are clamped to `low..=high`.
     low: f64,
     high: f64,
     centre: f64,
     width: f64,
+    /// The position of `high` on the scale, where bucket 0 begins.
     top: u64,
+    /// Each bucket spans `2^shift` positions.
     shift: u32,
 }
 
@@ -20,7 +27,14 @@ pub(super) struct Buckets {
 pub(super) const QUANTILES: usize = 17;
 
 /// The scales to try, as the quantile at their centre and the one that sets their width.
-const SHAPES: [(usize, usize); 5] = [(16, 0), (8, 12), (16, 8), (16, 15), (0, 2)];
+/// Quantile 0 is the highest score, 8 the median and 16 the lowest.
+const SHAPES: [(usize, usize); 5] = [
+    (16, 0),  // linear throughout, for evenly spread scores
+    (8, 12),  // linear around the median, for a bell with two tails
+    (16, 8),  // linear up to the median, for a long upper tail
+    (16, 15), // logarithmic almost throughout, for scores of many magnitudes
+    (0, 2),   // finest near the top, for scores piled up below a limit
+];
 
 impl Buckets {
     /// Between `most / 2` and `most + 1` buckets, as evenly filled as the quantiles allow.
@@ -28,6 +42,7 @@ impl Buckets {
     /// The quantiles descend, and run from the highest score to the lowest.
     #[inline(always)]
     pub(super) fn fit(quantiles: &[f64; QUANTILES], most: usize) -> Self {
+        debug_assert!(quantiles.is_sorted_by(|a, b| a >= b));
         // Infinite scores join the end buckets, in place of stretching the scale.
         let mut finite = quantiles.iter().copied().filter(|x| x.is_finite());
         let high = finite.next().unwrap_or(0.0);
@@ -47,10 +62,14 @@ impl Buckets {
                 (best, least_crowding) = (buckets, crowding);
             }
         }
+        debug_assert!(best.of(high) == 0 && best.len() <= most + 1);
         best
     }
 
-    /// Grows with the number of scores that the average score would share its bucket with.
+    /// How badly this scale would fill its buckets: lower is better.
+    ///
+    /// Equally many scores lie between any two neighbouring quantiles. The fewer buckets such a
+    /// stretch gets, the more scores share each, so this adds up one over those numbers of buckets.
     #[inline(always)]
     fn crowding(&self, quantiles: &[f64; QUANTILES], span: u64, most: usize) -> f32 {
         let buckets_per_step = most as f32 / (span as f32 + 1.0);
@@ -75,9 +94,12 @@ impl Buckets {
     /// The place of `x` on the scale, in two's complement with 0 at the centre.
     #[inline(always)]
     fn position(&self, x: f64) -> u64 {
+        // Unlike `f64::max`, this is a single instruction. It sends NaN to `low`.
         let max = |a: f64, b: f64| if a > b { a } else { b };
         let x = max(x, self.low);
         let distance = if x < self.high { x } else { self.high } - self.centre;
+        // One of these two is just `width`, so the difference of their bits has the sign of
+        // `distance`.
         let above = max(self.width + distance, self.width);
         let below = max(self.width - distance, self.width);
         above.to_bits().wrapping_sub(below.to_bits())

@@ -1,4 +1,9 @@
 //! Placing scores among sorted cuts, most of them in constant time.
+//!
+//! The result is that of a binary search, without its chain of dependent reads. The cuts are spread
+//! over about twice as many buckets, and a table says where the cuts of each bucket begin. A score
+//! computes its bucket, reads the table, and is compared with the *window* of four cuts that starts
+//! there, all at once. Only a score below all four needs a binary search, of its own bucket.
 
 use std::borrow::Cow;
 use std::hint::select_unpredictable;
@@ -20,17 +25,19 @@ const UNROLL: usize = 8;
 
 /// Strictly descending cuts, with a table that finds the slot of a score.
 ///
-/// A score's *slot* is twice the number of cuts above it, plus one if it equals a cut.
+/// A score's *slot* is twice the number of cuts above it, plus one if it equals a cut. With the
+/// cuts 5 and 3, the scores 6, 5, 4, 3 and 2 have the slots 0, 1, 2, 3 and 4.
 pub(super) struct Cuts<'a> {
-    /// At least a window of them: NaN, which no score reaches, makes up the number.
+    /// The cuts. Fewer than a window are padded with NaN, which is above no score and equals none.
     values: Cow<'a, [f64]>,
     buckets: Buckets,
-    /// Where the window of each bucket begins: at its first cut, if a whole window fits there.
+    /// Where the window of each bucket begins: at its first cut, or earlier if too few cuts follow.
     starts: Vec<u32>,
     /// The halving steps that narrow the fullest bucket to one window.
     steps: u32,
-    // Per score of a batch.
+    /// For each score of a batch: first its bucket, then the start of its window, then its slot.
     places: [u32; BATCH],
+    /// For each score of a batch, its slot within its window.
     passed: [u8; BATCH],
 }
 
@@ -38,6 +45,7 @@ impl<'a> Cuts<'a> {
     /// `cuts` must not be empty.
     #[inline(always)]
     pub(super) fn new(cuts: &'a [f64]) -> Self {
+        debug_assert!(!cuts.is_empty() && cuts.is_sorted_by(|a, b| a > b));
         let buckets = Buckets::fit(&spaced(cuts), (2 * cuts.len()).max(64));
         let mut starts = vec![0_u32; buckets.len() + 1];
         let mut places = [0; BATCH];
@@ -66,7 +74,8 @@ impl<'a> Cuts<'a> {
 
     /// The slots of the first `len` scores. That of NaN is arbitrary.
     ///
-    /// Callers count them in a loop of their own: fused, the two stall and take thrice as long.
+    /// Callers count the slots afterwards. Counting inside this loop stalls the processor, and
+    /// takes three times as long.
     #[inline(always)]
     pub(super) fn place<S: Simd>(&mut self, simd: S, scores: &[f64; BATCH], len: usize) -> &[u32] {
         let padded = len.next_multiple_of(UNROLL);
@@ -92,10 +101,17 @@ impl<'a> Cuts<'a> {
         for (place, &passed) in places.iter_mut().zip(passed) {
             *place = 2 * *place + u32::from(passed);
         }
+        debug_assert!(places.iter().zip(scores).all(|(&slot, &x)| {
+            let above = self.values.partition_point(|&cut| cut > x);
+            x.is_nan()
+                || slot as usize == 2 * above + usize::from(self.values.get(above) == Some(&x))
+        }));
         places
     }
 
-    /// Finishes the scores that lie past their window by binary searches, all in step.
+    /// Finds the right window for each score that lies below its first one, by binary search.
+    ///
+    /// All searches take one step before any takes the next, so that their reads overlap.
     #[inline(always)]
     fn search_crowded<S: Simd>(&mut self, simd: S, scores: &[f64; BATCH], len: usize) {
         let (mut crowded, mut count) = ([0_u16; BATCH], 0);
@@ -125,12 +141,14 @@ impl<'a> Cuts<'a> {
     }
 }
 
-/// Among the window of cuts from `start` on, those above `x` plus those at or above it.
+/// The slot of `x` in the window at `start`: the cuts above it, plus the cuts at or above it.
 #[inline(always)]
 fn compare<S: Simd>(simd: S, cuts: &[f64], start: u32, x: f64) -> u8 {
     let window = f64x4::from_slice(simd, &cuts[start as usize..start as usize + WINDOW]);
     let above: i32x8<S> = window.simd_gt(x).to_vector().bitcast();
     let at_least: i32x8<S> = window.simd_ge(x).to_vector().bitcast();
+    // Each result fills two 32-bit lanes. Taking one from each comparison lets one count serve
+    // both.
     let both = mask32x8::from_bitmask(simd, 0b0101_0101).select(above, at_least);
     mask32x8::from_vector(both).to_bitmask().count_ones() as u8
 }

@@ -28,6 +28,7 @@ impl Order {
     }
 
     fn new(mut values: Vec<f64>, mut samples: Vec<u32>) -> Self {
+        debug_assert!(samples.is_sorted(), "tied samples are to stay in time order");
         if Scores::from(&values).count_unscored() > 0 {
             let mut kept = 0;
             for next in 0..values.len() {

@@ -27,7 +27,8 @@ impl<'a> Peaks<'a> {
         Labels::from_words(vectorised!(flag(self, threshold)), self.scores.len())
     }
 
-    /// A mask of the anomalous samples, and of each block that stays below `threshold`.
+    /// A mask of samples that cannot be false alarms at `threshold`: the anomalous ones, and whole
+    /// blocks whose highest score is below it.
     pub(crate) fn anomalous_or_below(&self, truth: &Labels, threshold: f64) -> Vec<u64> {
         let blocks = truth.words().iter().zip(self.peaks);
         blocks.map(|(&word, &peak)| if peak >= threshold { word } else { u64::MAX }).collect()

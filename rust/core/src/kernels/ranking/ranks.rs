@@ -1,4 +1,8 @@
 //! How many normal samples lie above, and at, each cut.
+//!
+//! The samples are never sorted. Each finds its slot among the cuts and adds one to that slot's
+//! count. Running sums over the slots, from the top down, then give the number above each cut and
+//! the number at or above it.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, i64x8};
@@ -26,7 +30,9 @@ pub(crate) struct Ranks {
 impl Ranks {
     /// Counts the samples whose bit is clear in `hidden`.
     pub(crate) fn new(scores: Scores, hidden: &[u64], cuts: &[f64]) -> Self {
-        // Without cuts, any one serves to count the total.
+        debug_assert_eq!(hidden.len(), scores.len().div_ceil(BLOCK));
+        debug_assert!(cuts.is_sorted_by(|a, b| a > b));
+        // Without cuts only the total is wanted. A stand-in cut gives it, and is removed below.
         let some_cuts = if cuts.is_empty() { &[f64::INFINITY] } else { cuts };
         let lowest = some_cuts[some_cuts.len() - 1];
         let mut sieve = Sieve { scores, hidden, lowest, next_block: 0, scored: 0, at_lowest: 0 };
@@ -38,6 +44,7 @@ impl Ranks {
         }
         counts[2 * some_cuts.len() - 1] += sieve.at_lowest;
         counts[2 * some_cuts.len()] = sieve.scored;
+        debug_assert!(counts.is_sorted(), "a lower cut flags no fewer samples");
         counts.drain(..2 * (some_cuts.len() - cuts.len()));
         Self { counts }
     }
@@ -57,6 +64,7 @@ impl Ranks {
     }
 }
 
+/// Counts the samples above each cut, and at or above it, by comparing every pair.
 #[simd]
 fn compare_with_each<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], counts: &mut [u32]) {
     let mut batch = [0.0; BATCH];
@@ -77,6 +85,7 @@ fn compare_with_each<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], counts: 
     }
 }
 
+/// Gives the counts of [`compare_with_each`] from the slot of each sample.
 #[simd]
 fn look_up<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], slots: &mut [u32]) {
     let (mut table, mut sorter) = (Cuts::new(cuts), Sorter::default());
@@ -94,8 +103,10 @@ fn look_up<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], slots: &mut [u32])
     accumulate(slots);
 }
 
-/// Passes on the samples above the lowest cut, and merely counts the others. With a good
-/// detector, or scores that are mostly zero, that spares nearly all of them the search.
+/// Reads the samples, and passes on only those above the lowest cut.
+///
+/// The others need no search, and are just counted. With a good detector, or with scores that are
+/// mostly zero, that is nearly all of them.
 struct Sieve<'a> {
     scores: Scores<'a>,
     hidden: &'a [u64],
@@ -134,6 +145,7 @@ impl Sieve<'_> {
                 kept.push::<S>(values, values.simd_gt(lowest));
             }
             len += kept.len;
+            // Both counts are at most 64, so one sum over the lanes can carry the two.
             let both = (scored + (at_lowest << 32)).reduce_sum();
             self.scored += both as u32;
             self.at_lowest += (both >> 32) as u32;

@@ -1,4 +1,9 @@
 //! Sorting scores by distribution into buckets, several times faster than by comparison.
+//!
+//! The idea is a bucket sort. Arithmetic on a score gives its bucket, and higher scores get earlier
+//! buckets. With about as many buckets as scores, moving each score to its bucket leaves it within
+//! a few places of where it belongs, and an insertion sort does the rest. A bucket that turns out
+//! to be crowded is sorted in the same way, with buckets fitted to its own scores.
 
 use std::cmp::Ordering;
 
@@ -18,6 +23,10 @@ const CACHED: usize = 1 << 15;
 pub(super) const PARTS: usize = 256;
 /// After this many rounds the fit is evidently poor, and comparing keeps the cost O(n log n).
 const ROUNDS: u32 = 5;
+/// Passes that order neighbouring pairs before the insertion sort. `k` of them sort a bucket of `k`
+/// values, and with one or two values a bucket on average, few buckets hold more than six. The
+/// number affects only the speed.
+const PAIR_PASSES: usize = 6;
 
 /// What moves with a value as it is sorted: its sample, or `()`, which costs nothing.
 pub(crate) trait Tag: Copy + Default + Ord {
@@ -44,10 +53,13 @@ impl Tag for u32 {
 
 /// Sorts `values`, which hold no NaN, from the highest down, and their `tags` with them.
 ///
-/// Ascending tags still ascend within each tie, so that sums over them round the same way for any
-/// scores that rank alike.
+/// If the tags ascend, tied values keep their order. Two detectors that rank the samples alike
+/// then give the same order of samples, so that even the rounding of later sums is the same.
 pub(crate) fn sort_descending<T: Tag>(values: &mut [f64], tags: &mut [T]) {
+    debug_assert_eq!(values.len(), tags.len());
+    debug_assert!(!values.iter().any(|x| x.is_nan()));
     Sorter::default().sort(values, tags, ROUNDS);
+    debug_assert!(values.is_sorted_by(|a, b| a >= b));
 }
 
 /// Buffers that are kept from one slice to the next.
@@ -56,12 +68,16 @@ pub(super) struct Sorter<T> {
     tagged: Vec<(f64, T)>,
     values: Vec<f64>,
     tags: Vec<T>,
+    /// For each value, its bucket.
     places: Vec<u32>,
+    /// For each value, how many earlier ones share its bucket.
     ranks: Vec<u32>,
 }
 
 impl<T: Tag> Sorter<T> {
-    /// Orders `values` by bucket, and returns where each bucket begins, then their length.
+    /// Orders `values` by bucket, keeping their order within each: a counting sort.
+    ///
+    /// Bucket `i` is then `bounds[i]..bounds[i + 1]` of the returned bounds.
     #[inline(always)]
     pub(super) fn distribute(
         &mut self,
@@ -89,6 +105,7 @@ impl<T: Tag> Sorter<T> {
             let place = (bounds[bucket as usize] + rank) as usize;
             (values[place], tags[place]) = (x, tag);
         }
+        debug_assert!(values.is_sorted_by_key(|&x| buckets.of(x)));
         bounds
     }
 
@@ -97,6 +114,7 @@ impl<T: Tag> Sorter<T> {
             return;
         }
         if values.is_sorted() {
+            // Reversing each tie first keeps its tags in order when the whole is reversed.
             let mut rest = &mut *tags;
             for tied in values.chunk_by(|a, b| a == b) {
                 rest.split_off_mut(..tied.len()).unwrap_or_default().reverse();
@@ -128,6 +146,7 @@ fn sort_by_buckets<S: Simd, T: Tag>(
     tags: &mut [T],
     rounds: u32,
 ) {
+    // Buckets of up to `left_over` values are not sorted one by one, but left to `finish`.
     let (most, left_over) = if values.len() > CACHED { (PARTS, 1) } else { (values.len(), TINY) };
     let buckets = Buckets::fit(&estimate_quantiles(simd, values), most);
     let bounds = sorter.distribute(values, tags, buckets);
@@ -144,7 +163,7 @@ fn sort_by_buckets<S: Simd, T: Tag>(
     }
 }
 
-/// The true extremes, and between them the order statistics of a small sample.
+/// Rough quantiles, descending: the true highest and lowest value, and a sorted sample between.
 #[inline(always)]
 fn estimate_quantiles<S: Simd>(simd: S, values: &[f64]) -> [f64; QUANTILES] {
     let mut highs = f64x8::from_slice(simd, &values[values.len() - 8..]);
@@ -162,9 +181,10 @@ fn estimate_quantiles<S: Simd>(simd: S, values: &[f64]) -> [f64; QUANTILES] {
 /// Sorts values that are each within `TINY` of their place.
 #[inline(always)]
 fn finish<S: Simd, T: Tag>(simd: S, values: &mut [f64], tags: &mut [T]) {
-    // Ordering neighbours in pairs is branch-free, and leaves insertion almost nothing to do.
+    // Passes order the pairs (0, 1), (2, 3), … and (1, 2), (3, 4), … in turn. That needs no
+    // branch, and leaves the insertion sort almost nothing to do.
     let first_of_pair = mask64x4::from_bitmask(simd, 0b0101);
-    for pass in 0..6 {
+    for pass in 0..PAIR_PASSES {
         let groups = values[pass % 2..].as_chunks_mut().0.iter_mut();
         for (pairs, tags) in groups.zip(tags[pass % 2..].as_chunks_mut().0) {
             let own = f64x4::load_array(simd, *pairs);
@@ -181,5 +201,6 @@ fn finish<S: Simd, T: Tag>(simd: S, values: &mut [f64], tags: &mut [T]) {
             tags.swap(place - 1, place);
             place -= 1;
         }
+        debug_assert!(next - place < TINY as usize, "a value only moves within its tiny bucket");
     }
 }

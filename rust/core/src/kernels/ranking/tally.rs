@@ -18,6 +18,8 @@ impl Tally {
     }
 
     pub(super) fn of_sorted(mut values: Vec<f64>) -> Self {
+        debug_assert!(values.is_sorted_by(|a, b| a >= b));
+        // Without ties, the counts are 1, 2, 3, … Each tie then shrinks to one entry, its last.
         let mut at_least: Vec<u32> = (1..values.len() as u32 + 1).collect();
         if values.iter().zip(values.iter().skip(1)).fold(false, |tied, (a, b)| tied | (a == b)) {
             let (mut last, mut previous) = (0, values[0]);
@@ -35,7 +37,7 @@ impl Tally {
     /// Counts each value, none of them NaN, as often as its weight says.
     pub(crate) fn weighted(mut weighted: Vec<(f64, usize)>) -> Self {
         let mut tally = Self::of(weighted.iter().map(|&(value, _)| value).collect());
-        // Each has now been counted once, and most weigh no more than that.
+        // Each value has now been counted once. Only the few heavier ones have more to add.
         weighted.retain(|&(_, weight)| weight > 1);
         weighted.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
         let (mut heavy, mut extra) = (weighted.into_iter().peekable(), 0);
@@ -63,6 +65,7 @@ impl Tally {
 
     /// For each of the descending `thresholds`, the number of samples at or above it.
     pub(crate) fn at_thresholds(&self, thresholds: &[f64]) -> impl Iterator<Item = u32> {
+        debug_assert!(thresholds.is_sorted_by(|a, b| a >= b));
         let (mut next, mut count) = (0, 0);
         thresholds.iter().map(move |&threshold| {
             while self.values.get(next).is_some_and(|&value| value >= threshold) {
@@ -78,7 +81,7 @@ impl Tally {
         self.values[self.at_least.partition_point(|&count| count as usize <= position)]
     }
 
-    /// The lowest score that `threshold` flags, which as a threshold flags the same samples.
+    /// The lowest score that `threshold` flags. Used as a threshold, it flags the same samples.
     pub(crate) fn lowest_flagged(&self, threshold: f64) -> Option<f64> {
         self.values[..self.values.partition_point(|&value| value >= threshold)].last().copied()
     }

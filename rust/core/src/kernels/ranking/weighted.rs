@@ -72,7 +72,8 @@ fn first_invalid<S: Simd>(simd: S, weights: Scores) -> Option<f64> {
     None
 }
 
-/// The distinct scores of the anomalous samples that have weight, descending, and the weight at each.
+/// The distinct scores of the anomalous samples that have weight, descending, and the weight at
+/// each.
 fn weigh_anomalous(truth: &Labels, scores: Scores, weights: Scores) -> (Vec<f64>, Vec<f64>) {
     let mut cuts = Vec::with_capacity(truth.count());
     let mut rows = Vec::with_capacity(truth.count());

@@ -1,4 +1,9 @@
 //! Lowering the threshold one sample at a time, for metrics that depend on the time order.
+//!
+//! Scoring the prediction anew at every threshold would take quadratic time. But a falling
+//! threshold only ever adds alarms. So the samples are sorted once and flagged from the highest
+//! score down, and the protocol updates its totals for the one run or event that each new alarm
+//! touches.
 
 mod exact_sum;
 mod ordered_set;
@@ -18,6 +23,7 @@ pub(crate) use steps::{Step, Steps};
 
 /// A protocol's running score of a prediction that only grows.
 pub(crate) trait Incremental {
+    /// Adds an alarm at `sample`, which has none yet.
     fn flag(&mut self, sample: usize);
 
     /// Precision and recall of the samples flagged so far.
@@ -32,11 +38,13 @@ impl Series<'_> {
         state: impl Incremental,
         visit: impl FnMut(f64, f64),
     ) {
+        debug_assert!(thresholds.is_sorted_by(|a, b| a > b));
         vectorised!(sweep(self.order(), thresholds, state, visit));
     }
 }
 
-/// Dispatched for the instructions that count and find bits.
+/// This uses no vectors. It is compiled for each instruction set because the newer ones count and
+/// find the bits of a word in one instruction, which the protocols do for every sample.
 #[simd]
 fn sweep<S: Simd>(
     _: S,

@@ -1,8 +1,13 @@
 //! Positions, with a quick way to the nearest one on either side.
+//!
+//! The set has a bit per position, so the nearest member is usually in the same word. To cross a
+//! long empty stretch, a second set, 64 times smaller, says which words have any member. That set
+//! has a smaller one in turn, so a search takes one step for each factor of 64 in the length.
 
-/// A bit per position, and over those a smaller set of the words that are not empty.
+/// A set of positions from 0 to some last one.
 pub(crate) struct OrderedSet {
     words: Vec<u64>,
+    /// The indices of the words that are not 0. A set of one word needs none.
     used: Option<Box<Self>>,
 }
 
@@ -12,7 +17,10 @@ impl OrderedSet {
         Self::filled(last, 0)
     }
 
-    /// Holds the positions up to and including `last`, which must never be removed.
+    /// Holds the positions up to and including `last`.
+    ///
+    /// `last` must never be removed: the spare bits after it are set too, and a search would find
+    /// them.
     pub(crate) fn full(last: usize) -> Self {
         Self::filled(last, u64::MAX)
     }
@@ -64,12 +72,15 @@ impl OrderedSet {
         Some(word * 64 + bits.trailing_zeros() as usize)
     }
 
+    /// The index and the bits of the nearest word on one `side` of `word` that has a member.
     #[inline(never)]
     fn next_word(
         &self,
         word: usize,
         side: impl Fn(&Self, usize) -> Option<usize>,
     ) -> Option<(usize, u64)> {
-        side(self.used.as_ref()?, word).map(|word| (word, self.words[word]))
+        let found = side(self.used.as_ref()?, word)?;
+        debug_assert_ne!(self.words[found], 0);
+        Some((found, self.words[found]))
     }
 }

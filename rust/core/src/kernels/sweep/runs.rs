@@ -1,4 +1,8 @@
 //! The runs of a prediction that grows by one sample at a time.
+//!
+//! A new alarm starts a run, lengthens one, or joins two, and its two neighbours say which. The run
+//! that it is then part of reaches to the nearest unflagged sample on each side. So no list of runs
+//! is kept, only the set of unflagged samples and a mark on the ends of runs that hit an event.
 
 use std::ops::Range;
 
@@ -13,10 +17,11 @@ pub(crate) struct Run {
 
 /// Two bits per sample, so that jumping about a long series stays in the cache.
 ///
-/// Both sets hold a sample one place later than its number, which leaves a gap at each end.
+/// Sample `i` is position `i + 1` of both sets. Positions 0 and `len + 1` are never flagged, so
+/// the first and the last sample have two neighbours like any other.
 pub(crate) struct GrowingRuns {
     unflagged: OrderedSet,
-    /// Has both ends of each run that is a hit.
+    /// Has both ends of each run that is a hit. Former ends stay in it, but are never read again.
     hit_ends: OrderedSet,
     pub(crate) count: usize,
 }
@@ -34,9 +39,11 @@ impl GrowingRuns {
     /// the one they form.
     #[inline(always)]
     pub(crate) fn flag(&mut self, sample: usize, is_anomalous: bool) -> Option<[Run; 3]> {
+        debug_assert!(self.unflagged.contains(sample + 1), "a sample is flagged only once");
         let neighbours = [sample, sample + 2];
         let gaps = neighbours.map(|place| usize::from(self.unflagged.contains(place)));
         let hits = neighbours.map(|place| self.hit_ends.contains(place));
+        // Two unflagged neighbours make a new run, one leaves the count, and none joins two runs.
         self.count = self.count + gaps[0] + gaps[1] - 1;
         self.unflagged.set(sample + 1, false);
         if !(is_anomalous | hits[0] | hits[1]) {

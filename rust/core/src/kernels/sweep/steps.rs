@@ -1,4 +1,8 @@
 //! A sweep over some samples only, for metrics to which any other is just one more alarm.
+//!
+//! VUS, for example, needs to know which samples near an event are flagged, but of all other
+//! samples only how many are. So only the chosen samples are sorted. The others are counted against
+//! their scores, which is much quicker.
 
 use crate::data::labels::Labels;
 use crate::kernels::ranking::{Order, Ranks};
@@ -24,7 +28,10 @@ pub(crate) struct Steps {
 }
 
 impl Steps {
-    /// Among the thresholds of `grid`, which descend strictly, or without one among all scores.
+    /// A step for each threshold that flags a new chosen sample.
+    ///
+    /// The thresholds are those of `grid`, which descend strictly. Without a grid, every distinct
+    /// score is one.
     pub(crate) fn new(series: &Series, chosen: &Labels, grid: Option<&[f64]>) -> Self {
         let Order { samples, tally } = Order::among(series.scores, chosen);
         let (mut done, mut earlier) = (0, 0);
@@ -55,6 +62,7 @@ impl Steps {
         let mut done = 0;
         self.steps.iter().map(move |&step| {
             let end = step.flagged as usize;
+            debug_assert!(done < end && step.before as usize + end - done <= step.alarms as usize);
             (step, &self.samples[std::mem::replace(&mut done, end)..end])
         })
     }

@@ -1,4 +1,13 @@
 //! The two areas for each width. One walk over the steps serves a whole tile of widths.
+//!
+//! For one width, the plain method lowers the threshold step by step. It adds the soft label of
+//! each newly flagged sample to the hits, works out the next point of the ROC and precision-recall
+//! curves, and adds the area since the last point. All widths flag the same samples in the same
+//! order, and differ only in the labels. So each lane of a vector follows one width, and a *tile*
+//! of up to 128 widths is drawn in one walk.
+//!
+//! A sample that a width's buffer does not reach is a plain false alarm there. It raises neither
+//! curve, so the widths that are too narrow for a step skip it.
 
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
@@ -26,8 +35,10 @@ impl Surface {
     }
 }
 
+/// The sums of each area over `widths`, which are at most one tile.
 #[simd]
 fn sum_areas<S: Simd>(simd: S, surface: &Surface, widths: Range<usize>) -> Areas {
+    debug_assert!((1..=TILE).contains(&widths.len()));
     let mut tile = Tile::new(simd, surface, widths.clone());
     let (mut done, mut anomalous, mut leaders) = (0, 0, surface.leaders.iter().peekable());
     for step in &surface.steps {
@@ -46,6 +57,7 @@ fn sum_areas<S: Simd>(simd: S, surface: &Surface, widths: Range<usize>) -> Areas
 
     let mut sums = Areas { roc: 0.0, pr: 0.0 };
     for (curves, first) in tile.curves.iter().zip(widths.clone().step_by(S::f64s::LEN)) {
+        // The ROC curve runs on to where every scored sample is flagged, then straight to (1, 1).
         let last_fpr = (-curves.hits + surface.n_scored) * curves.per_negative;
         let roc = -(curves.twice_above + (-curves.tpr + 1.0) * (last_fpr + 1.0)) * 0.5 + 1.0;
         let lanes = S::f64s::LEN.min(widths.end - first);
@@ -57,21 +69,51 @@ fn sum_areas<S: Simd>(simd: S, surface: &Surface, widths: Range<usize>) -> Areas
 
 /// The ROC and precision-recall curves of one width per lane, as far as they are drawn.
 struct Curves<S: Simd> {
+    /// Half the width: how far the buffer reaches on each side of an event.
     half: S::f64s,
     n_zones: S::f64s,
-    /// Before any alarm.
+    /// The weight of the positives before any alarm. TSB-AD's grows as the buffer is flagged.
     positives: S::f64s,
     /// The sum of the flagged samples' labels, now and at the last point.
     hits: S::f64s,
     last_hits: S::f64s,
+    /// The zones that hold an alarm.
     zones_found: S::f64s,
+    /// One over the weight of the negatives, and the true positive rate, at the last point.
     per_negative: S::f64s,
     tpr: S::f64s,
     /// Twice the area above the ROC curve, to which false alarms alone add nothing.
     twice_above: S::f64s,
+    /// The area under the precision-recall curve.
     pr: S::f64s,
 }
 
+/// The height of the precision-recall curve over one step, as the same linear formula for every
+/// width: `hits * per_hit + last_hits * per_last_hit + constant`.
+struct Precision {
+    per_hit: f64,
+    per_last_hit: f64,
+    constant: f64,
+}
+
+impl Precision {
+    /// Precision is hits over alarms, and the number of alarms is the same for every width.
+    #[inline(always)]
+    fn over_step(variant: Variant, step: &Step) -> Self {
+        let (before, alarms) = (f64::from(step.before), f64::from(step.alarms));
+        match variant {
+            // A rectangle, as high as the precision after the step.
+            Variant::TsbAd => Self { per_hit: 1.0 / alarms, per_last_hit: 0.0, constant: 0.0 },
+            // The others draw a trapezium. Before any alarm, their precision is 1.
+            _ if step.before == 0 => {
+                Self { per_hit: 0.5 / alarms, per_last_hit: 0.0, constant: 0.5 }
+            }
+            _ => Self { per_hit: 0.5 / alarms, per_last_hit: 0.5 / before, constant: 0.0 },
+        }
+    }
+}
+
+/// The curves of consecutive widths, from `narrowest` up.
 struct Tile<S: Simd> {
     narrowest: usize,
     curves: Vec<Curves<S>>,
@@ -112,7 +154,8 @@ impl<S: Simd> Tile<S> {
                 pr: zero,
             });
         }
-        // Half of the buffer's labels count as positives: in TSB-AD the flagged ones, elsewhere all.
+        // Each label in the buffer adds half its value to the positives. TSB-AD counts only the
+        // flagged ones, in `advance`. The others count all, so flag them here just to add them up.
         if surface.variant != Variant::TsbAd {
             for &near in surface.near.iter().filter(|near| near.reach > 0) {
                 tile.flag(near);
@@ -126,13 +169,15 @@ impl<S: Simd> Tile<S> {
         tile
     }
 
-    /// The first entry of `curves` with a buffer that reaches this far. Earlier ones see a false alarm.
+    /// The first entry of `curves` with a buffer that reaches this far. Earlier ones see a false
+    /// alarm.
     #[inline(always)]
     fn first_reaching(&self, reach: usize) -> usize {
         (reach.saturating_mul(2).saturating_sub(self.narrowest) / S::f64s::LEN)
             .min(self.curves.len())
     }
 
+    /// Adds the label of `near` to the hits: 0 outside the buffer, soft in one, and 1 in two.
     #[inline(always)]
     fn flag(&mut self, near: Near) {
         let (first, columns) = (self.first_reaching(near.reach.into()), self.curves.len());
@@ -159,26 +204,28 @@ impl<S: Simd> Tile<S> {
         }
     }
 
-    /// Draws the curves on to `step`, whose nearest new sample has this `reach`.
+    /// Draws the curves on to `step`, which has flagged this many `anomalous` samples so far.
+    ///
+    /// `reach` is the least half-width whose buffer holds one of the step's new samples.
     #[inline(always)]
     fn advance(&mut self, surface: &Surface, step: &Step, anomalous: u32, reach: u16) {
         let (before, alarms) = (f64::from(step.before), f64::from(step.alarms));
-        // Precision is that at this point in TSB-AD, and elsewhere its mean with the one before.
-        let (share, per_hit, per_last_hit, start) = match surface.variant {
-            Variant::TsbAd => (0.5, 1.0 / alarms, 0.0, 0.0),
-            _ if step.before == 0 => (0.0, 0.5 / alarms, 0.0, 0.5),
-            _ => (0.0, 0.5 / alarms, 0.5 / before, 0.0),
-        };
+        debug_assert!(anomalous <= step.flagged && step.before < step.alarms);
+        let Precision { per_hit, per_last_hit, constant } =
+            Precision::over_step(surface.variant, step);
+        let buffer_share = if surface.variant == Variant::TsbAd { 0.5 } else { 0.0 };
         let first = self.first_reaching(reach.into());
         for curves in &mut self.curves[first..] {
             let Curves { hits, last_hits, .. } = *curves;
-            let positives = curves.positives + (hits - f64::from(anomalous)) * share;
+            let positives = curves.positives + (hits - f64::from(anomalous)) * buffer_share;
             let per_negative = S::f64s::splat(hits.token(), 1.0) / (-positives + surface.len);
             let tpr = hits.min(positives) * curves.zones_found / (positives * curves.n_zones);
+            // The false positive rates just before the step and after it: the sides of a trapezium.
             let fprs =
                 (-last_hits + before) * curves.per_negative + (-hits + alarms) * per_negative;
             curves.twice_above += (tpr - curves.tpr) * fprs;
-            curves.pr += (tpr - curves.tpr) * (hits * per_hit + last_hits * per_last_hit + start);
+            curves.pr +=
+                (tpr - curves.tpr) * (hits * per_hit + last_hits * per_last_hit + constant);
             (curves.last_hits, curves.per_negative, curves.tpr) = (hits, per_negative, tpr);
         }
     }

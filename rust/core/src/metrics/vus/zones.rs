@@ -1,7 +1,10 @@
 //! Events with their buffers, which grow and merge as the width rises.
 //!
-//! A zone is found once its highest score is flagged. That score changes only a few times as the
-//! zone grows, so one short list of leaders serves every width.
+//! VUS scales recall by the share of *zones* that hold an alarm, where a zone is an event with its
+//! buffer, or several whose buffers overlap. A zone holds an alarm once its highest score, its
+//! *leader*, is flagged. So the zones are grown one sample at a time on each side, and each leader
+//! is noted with the half-widths for which it leads. Leaders change only a few times as a zone
+//! grows, so this one short list serves every width.
 
 use super::Variant;
 use crate::kernels::series::Series;
@@ -35,12 +38,14 @@ impl Variant {
 
     /// Whether two zones are one, when their events are `gap` samples apart.
     fn merges(self, gap: usize, half: usize) -> bool {
-        // TSB-AD's zones must share a sample. The original's need only touch, but are shorter.
+        // TSB-AD merges zones that share a sample. The original also merges those that only touch,
+        // but its zones end one sample earlier, so the test is the same. TimeEval merges none.
         self != Self::TimeEval && gap < 2 * half
     }
 }
 
 impl Zones {
+    /// The leaders and the number of zones for each half-width from 0 to `widest`.
     pub(super) fn grow(series: &Series, widest: usize, variant: Variant) -> Self {
         let events = series.truth.runs();
         let zone = |event: &std::ops::Range<usize>| {
@@ -77,9 +82,12 @@ impl Zones {
             all.counts.push(zones.len() as u32);
         }
         all.leaders.extend(zones.iter().map(|zone| zone.leader));
+        debug_assert!(all.counts.is_sorted_by(|a, b| a >= b), "zones merge, and never split");
+        debug_assert!(all.leaders.iter().all(|leader| leader.since <= leader.until));
         all
     }
 
+    /// Makes `score` the leader of `zone` from `half` on, if it beats the present one.
     #[inline]
     fn challenge(&mut self, zone: &mut Zone, score: f64, half: usize) {
         if score > zone.leader.score || (zone.leader.score.is_nan() && !score.is_nan()) {
