@@ -25,6 +25,14 @@ assert_type(ts.pointwise(y, s > 0.5)["tp"], int)
 assert_type(ts.point_adjusted({"cpu": y}, {"cpu": y}, k=0.2)["cpu"]["f1"], float)
 assert_type(ts.range_based(y, y, bias="front")["recall"], float)
 assert_type(ts.evaluate(y, s, window=2)["vus_pr"], float)
+pak = ts.metric("best_point_adjusted_f1", k=0.2)
+assert_type(pak, ts.Metric)
+mine: float = ts.evaluate(y, s, metrics={"mine": ts.roc_auc, "PA%K": pak, "v": "vus_pr"})["mine"]
+mine = ts.evaluate(y, s, metrics={"mine": lambda labels, scores: 0.5})["mine"]
+mine = ts.evaluate(y, s, metrics=["roc_auc", pak])[str(pak)]
+assert_type(ts.evaluate({"a": y}, {"a": s}, threshold={"a": 0.5})["a"]["pointwise_f1"], float)
+assert_type(ts.evaluate({"a": y}, {"a": s}, threshold=0.5, pooled=True)["pointwise_f1"], float)
+assert_type(ts.chance(y, s, pak)["value"], float)
 assert_type(ts.best_threshold(y, s, "point_adjusted", k=0.5)["threshold"], float)
 assert_type(ts.curve(y, s)["recall"].size, int)
 assert_type(ts.vus(y, s)["pr"], float)
@@ -39,6 +47,9 @@ assert_type(tsb_ad.get_metrics(s, y)["VUS-PR"], float)
 MISTAKES = {
     'print(ts.pointwise(y, y)["precission"])': "precission",
     'print(ts.evaluate(y, s)["auc_roc"])': "auc_roc",
+    'print(ts.evaluate(y, s, threshold=0.5)["pointwise_f2"])': "pointwise_f2",
+    'print(ts.evaluate({"a": y}, {"a": s})["a"]["vus_rock"])': "vus_rock",
+    'print(ts.evaluate({"a": y}, {"a": s}, threshold=1, pooled=True)["f1"])': '"f1"',
     'print(ts.vus({"cpu": y}, {"cpu": s})["cpu"]["prc"])': "prc",
     "ts.vus(y, s, windw=3)": "No overload variant",
 }

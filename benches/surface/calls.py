@@ -6,6 +6,7 @@ from typing import Any
 import tsadscore as ts
 from tsadscore import telemetry, tsb_ad
 
+from ..inputs import ALARM_LEVEL
 from .samples import Sample
 
 Call = Callable[[Sample], Any]
@@ -18,6 +19,10 @@ def _on_scores(function: Callable[..., Any], *options: Any, **keywords: Any) -> 
 
 def _on_flags(function: Callable[..., Any], **keywords: Any) -> Call:
     return lambda x: function(x.labels, x.flags, **keywords)
+
+
+def _weighted(function: Callable[..., Any]) -> Call:
+    return lambda x: function(x.labels, x.scores, sample_weight=x.weights)
 
 
 def _truth_last(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -44,12 +49,23 @@ _SCORES_FIRST = (
 )
 _FLAGS_FIRST = (telemetry.prf, telemetry.point_adjust, telemetry.point_adjusted_f1)
 _ROW = {"true_positives": 3, "false_positives": 1, "false_negatives": 2}
+_TABLE = {"PA%K": ts.metric("best_point_adjusted_f1", k=0.2), "VUS-PR": "tsb_ad.VUS-PR"}
 
 ON_SCORES: dict[str, Call] = {
     **{function.__name__: _on_scores(function) for function in (*_RANKING, *_AREAS)},
     **{f"best_threshold {name}": _on_scores(ts.best_threshold, name) for name in PROTOCOLS},
     **{function.__name__: _on_scores(_truth_last(function)) for function in _SCORES_FIRST},
     "best_threshold etapr": _on_scores(ts.best_threshold, "etapr", n_thresholds=5),
+    "best_threshold weighted events": _on_scores(ts.best_threshold, "point_adjusted", weight="log"),
+    "roc_auc max_fpr": _on_scores(ts.roc_auc, max_fpr=0.1),
+    **{
+        f"{function.__name__} weighted": _weighted(function)
+        for function in (ts.roc_auc, ts.average_precision)
+    },
+    "evaluate options": _on_scores(ts.evaluate, metrics=_TABLE),
+    "evaluate pooled": lambda x: ts.evaluate(
+        {0: x.labels}, {0: x.scores}, threshold=ALARM_LEVEL, pooled=True
+    ),
     "chance": _on_scores(ts.chance, "roc_auc", n_draws=1),
     "ucr_score": lambda x: ts.ucr_score(x.one_event, x.scores),
     "estimate_window": lambda x: ts.estimate_window(x.scores),
@@ -83,5 +99,7 @@ ON_LABELS: dict[str, Call] = {
     ),
     "evaluate_sequences": lambda x: telemetry.evaluate_sequences(x.bounds[1], x.bounds[0]),
     "sequence_prf": lambda x: telemetry.sequence_prf([_ROW] * 82),
+    "point_adjusted weighted events": _on_flags(ts.point_adjusted, weight="log"),
+    "metric": lambda x: ts.metric("best_point_adjusted_f1", k=0.2),
     "f_beta": lambda x: ts.f_beta(0.5, 0.25),
 }

@@ -50,6 +50,10 @@ class Sample:
         return self.wrap(np.arange(self.n) // (self.n // 50) == 20)
 
     @cached_property
+    def weights(self) -> Any:
+        return self.wrap(np.random.default_rng(self.n).random(self.n))
+
+    @cached_property
     def events(self) -> tuple[tsadscore.Events, tsadscore.Events]:
         return tsadscore.to_events(self.raw_labels), tsadscore.to_events(self.raw_flags)
 

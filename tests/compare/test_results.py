@@ -11,6 +11,7 @@ from scipy.stats import rankdata
 import tsadscore as ts
 
 from ..support.helpers import bits, cases, close, digits, pick
+from ..support.own_functions import ON_A_LINEAR_GRID
 from .corpus import BASELINES, by_detector, corpus, detect, failing_on, truth, values
 
 LABELS, SCORES = corpus(4, {"good": 2, "weak": 0.5})
@@ -146,13 +147,21 @@ class TestFairness:
     def test_nan_ranks_below_every_score(self, threshold):
         scores, is_skipped = detect(1, 0), np.random.default_rng(0).random(400) < 0.3
         scores[::7] = -inf
-        options = {"metrics": ts.METRICS, "threshold": threshold}
+        by_rank = [name for name in ts.METRICS if name not in ON_A_LINEAR_GRID]
+        options = {"metrics": by_rank, "threshold": threshold}
         skipping = {"a": {0: np.where(is_skipped, nan, scores)}}
         expected = ts.evaluate(truth(0), np.where(is_skipped, -99, scores.clip(-50)), **options)
         assert_equal(
             cells(ts.leaderboard({0: truth(0)}, skipping, **options), "a")[0],
             expected | {"n_unscored": is_skipped.sum()},
         )
+
+    def test_nan_does_not_stretch_a_linear_grid(self):
+        scores = np.where(np.random.default_rng(0).random(400) < 0.3, nan, detect(1, 0))
+        lowest = np.nan_to_num(scores, nan=np.nextafter(np.nanmin(scores), -inf))
+        board = ts.leaderboard({0: truth(0)}, {"a": {0: scores}}, metrics=ON_A_LINEAR_GRID)
+        expected = ts.evaluate(truth(0), lowest, metrics=ON_A_LINEAR_GRID)
+        assert cells(board, "a")[0] == close(expected)
 
     @pytest.mark.parametrize("threshold", [None, 2.5])
     @pytest.mark.parametrize("series", LABELS)

@@ -29,6 +29,11 @@ PEERS = {
 ADDED_OPTIONS = {"to_events": "period max_gap by", "to_labels": "period by"} | {
     name: "by" for name in PEERS[evaluation].split() if name != "split_train_test"
 }
+RANKING_OPTIONS = {"sample_weight": None, "unscored": "drop"}
+ADDED_DEFAULTS = {
+    "average_precision": RANKING_OPTIONS,
+    "roc_auc": RANKING_OPTIONS | {"max_fpr": None},
+}
 few = settings(max_examples=25)
 # hazure multiplies by the threshold, which equals dividing only for exact binary fractions.
 thresholds = st.integers(1, 8).map(lambda eighths: eighths / 8)
@@ -82,10 +87,8 @@ def test_signatures(peer, name):
         found = inspect.signature(getattr(module, name)).parameters.values()
         return [(p.name, p.kind, p.default) for p in found]
 
-    added = [
-        (option, inspect.Parameter.KEYWORD_ONLY, None)
-        for option in ADDED_OPTIONS.get(name, "").split()
-    ]
+    defaults = dict.fromkeys(ADDED_OPTIONS.get(name, "").split()) | ADDED_DEFAULTS.get(name, {})
+    added = [(option, inspect.Parameter.KEYWORD_ONLY, value) for option, value in defaults.items()]
     assert [p for p in parameters(ts) if p not in added] == parameters(peer)
 
 

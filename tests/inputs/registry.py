@@ -126,7 +126,7 @@ AGGREGATORS = [ts.OrAggregator, ts.AndAggregator, ts.VoteAggregator, ts.ScoreAgg
 GROUPED_EVENTS = [ts.to_labels, ts.score_alerts]
 READ_NO_SERIES = [
     *(ts.Events, ts.expand_events, telemetry.evaluate_sequences, telemetry.sequence_prf),
-    *(ts.f_beta, ts.Leaderboard, plot.critical_difference),
+    *(ts.f_beta, ts.metric, ts.Metric, ts.Leaderboard, plot.critical_difference),
 ]
 
 TAKE_BY = {call.function for call in METRICS + GROUPED_ONE_SERIES} | {*GROUPED_EVENTS}

@@ -3,6 +3,7 @@
 That containers and dtypes change no metric is checked with the other input rules.
 """
 
+import re
 from math import inf, isnan, nan
 
 import numpy as np
@@ -15,6 +16,7 @@ import tsadscore as ts
 
 from ..support import naive, strategies
 from ..support.helpers import bits, close
+from ..support.own_functions import ON_A_LINEAR_GRID, OWN, own_value
 
 RATES = ("precision", "recall", "f1")
 COUNTS = {"n_unscored"}
@@ -25,28 +27,13 @@ any_series = strategies.two_classes() | strategies.labels_and_scores()
 thresholds = st.sampled_from([-inf, -1.0, 0.0, 0.5, 0.75, 1.0, 3.0, inf])
 
 
-def every_metric(truth, scores, threshold, window=4):
-    return ts.evaluate(truth, scores, metrics=ts.METRICS, threshold=threshold, window=window)
+def every_metric(truth, scores, threshold, window=4, metrics=ts.METRICS):
+    return ts.evaluate(truth, scores, metrics=metrics, threshold=threshold, window=window)
 
 
 def one_by_one(truth, scores, threshold, window):
-    """Every metric from its own function. A new name fails the comparison until it is here."""
-    values = {
-        "pate_f1": ts.pate_f1(truth, scores >= threshold),
-        "pate": ts.pate(truth, scores),
-        "n_unscored": naive.count(np.isnan(scores)),
-    }
-    for name in ("roc_auc", "average_precision", "point_adjusted_area", "precision_at_k"):
-        values[name] = getattr(ts, name)(truth, scores)
-    for function in (ts.vus, ts.range_auc):
-        areas = function(truth, scores, window=window)
-        values |= {f"{function.__name__}_{key}": area for key, area in areas.items()}
-    for name in naive.PROTOCOLS:
-        report = getattr(ts, name)(truth, scores >= threshold)
-        values |= {f"{name}_{rate}": report[rate] for rate in RATES}
-    for name in naive.EXACT_SWEEPS:
-        values[f"best_{name}_f1"] = ts.best_threshold(truth, scores, name)["f1"]
-    return values
+    """Every metric from its own function. A new name fails the comparison until it has one."""
+    return {name: own_value(name, truth, scores, threshold, window) for name in OWN}
 
 
 class TestInvariants:
@@ -88,23 +75,27 @@ class TestInvariants:
         )
         transform = dict(zip(old, sorted(data.draw(new), reverse=True), strict=True))
         transformed = [transform.get(score, nan) for score in scores.tolist()]
+        by_rank = [name for name in ts.METRICS if name not in ON_A_LINEAR_GRID]
         assert_equal(
-            every_metric(truth, transformed, transform[threshold]),
-            every_metric(truth, scores, threshold),
+            every_metric(truth, transformed, transform[threshold], metrics=by_rank),
+            every_metric(truth, scores, threshold, metrics=by_rank),
         )
 
     @given(strategies.two_classes(), strategies.buffers())
     def test_the_labels_as_scores_are_perfect(self, series, window):
         truth, _ = series
         perfect = {name: 0 if name in COUNTS else 1 for name in ts.METRICS}
+        perfect["false_alarm_rate"] = 0
+        perfect["tsb_ad.Standard-F1"] = 2 / (2 + 1e-5)  # the benchmark pads its denominator
         assert every_metric(truth, truth, 1, window) == close(perfect)
 
     def test_empty_series_are_undefined(self):
         undefined = {name: 0 if name in COUNTS else nan for name in ts.METRICS}
         assert every_metric([], [], 0.5) == close(undefined)
 
-    def test_the_result_type_lists_every_name_once(self):
-        assert sorted(ts.results.Evaluation.__annotations__) == sorted(ts.METRICS)
+    def test_the_result_type_lists_the_default_names(self):
+        defaults = ts.evaluate([0, 1], [0, 1]) | ts.evaluate([0, 1], [0, 1], threshold=1)
+        assert sorted(ts.results.Evaluation.__annotations__) == sorted(defaults)
 
 
 class TestChoiceOfMetrics:
@@ -128,10 +119,22 @@ class TestChoiceOfMetrics:
         names = ["n_unscored", "vus_pr", "best_composite_f1", "roc_auc"]
         assert list(ts.evaluate(*self.series, metrics=container(names))) == names
 
-    def test_an_unknown_name_lists_the_valid_ones(self):
-        with pytest.raises(ValueError, match="vus_rock") as error:
-            ts.evaluate(*self.series, metrics=["roc_auc", "vus_rock"])
-        assert all(name in str(error.value) for name in ts.METRICS)
+    @pytest.mark.parametrize(
+        ("typed", "meant"),
+        [
+            ("vus_rock", "vus_roc"),
+            ("auc_roc", "roc_auc"),
+            ("VUS-PR", "vus_pr"),
+            ("PA-F1", "tsb_ad.PA-F1"),
+            ("best_point_adjust_f1", "best_point_adjusted_f1"),
+        ],
+    )
+    def test_an_unknown_name_suggests_the_nearest_ones(self, typed, meant):
+        with pytest.raises(ValueError, match=typed) as error:
+            ts.evaluate(*self.series, metrics=["pate", typed])
+        suggested = set(re.findall(r"\w[\w.-]*\w", str(error.value))) & set(ts.METRICS)
+        assert meant in suggested
+        assert len(suggested) <= 5
 
     @pytest.mark.parametrize(
         ("options", "error", "words"),
@@ -158,7 +161,7 @@ def test_unscored_samples_are_counted_left_out_of_rankings_and_never_flagged():
         "best_point_adjusted_f1": 2 / 3,
         "pointwise_recall": 0.5,
     }
-    values = ts.evaluate(bits("0101"), [nan, 0.9, 0.1, nan], metrics=expected, threshold=-inf)
+    values = ts.evaluate(bits("0101"), [nan, 0.9, 0.1, nan], metrics=[*expected], threshold=-inf)
     assert values == close(expected)
 
 

@@ -18,6 +18,8 @@ from hypothesis.extra import numpy as arrays
 import tsadscore
 from tsadscore import Events, plot, telemetry, tsb_ad
 
+from ..support.own_functions import OWN, keywords
+
 LABELS = np.array([0, 1, 1, 0, 0, 0, 1, 0])
 SCORES = np.array([0.1, 0.9, 0.3, 0.3, np.nan, 0.6, np.inf, -1.0])
 HOURS = pd.date_range("2024-05-01", periods=8, freq="h", tz="Europe/Paris")
@@ -26,6 +28,7 @@ HOSTS = list("aabbabab")
 BOARD = {"labels": {"a": LABELS, "b": LABELS[::-1]}, "scores": {"d": {"a": SCORES, "b": LABELS}}}
 INSTANCES = {
     Events: Events([(1, 2), 6]),
+    tsadscore.Metric: tsadscore.metric("best_point_adjusted_f1", k=0.2),
     tsadscore.Leaderboard: tsadscore.leaderboard(**BOARD, metrics="roc_auc"),
 } | {kind: kind() for name, kind in inspect.getmembers(tsadscore) if name.endswith("Aggregator")}
 
@@ -52,14 +55,14 @@ _SOUND = {
     "other": Events([(2, 9)]),
     "rows": [{"true_positives": 1, "false_positives": 2, "false_negatives": 0}],
     "precision recall": 0.5,
-    "metric": "roc_auc",
+    "metric name": "roc_auc",
     "board": INSTANCES[tsadscore.Leaderboard],
     "n_points": 20,
     "window_size step": 2,
 }
 SOUND = {name: value for names, value in _SOUND.items() for name in names.split()}
 PROTOCOL_OPTIONS = {
-    "point_adjusted": ["k", "delay"],
+    "point_adjusted": ["k", "delay", "weight"],
     "balanced_point_adjusted": ["width"],
     "range_based": ["alpha", "cardinality", "bias", "precision_bias"],
     "etapr": ["theta_p", "theta_r"],
@@ -77,7 +80,8 @@ def sound_arguments(function):
         if parameter.kind is parameter.VAR_POSITIONAL:
             arguments |= {"*first": LABELS, "*second": LABELS[::-1]}
         elif parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD:
-            arguments[name] = SOUND[name]
+            is_positional = parameter.kind is parameter.POSITIONAL_ONLY
+            arguments["*" * is_positional + name] = SOUND[name]
     return arguments
 
 
@@ -94,7 +98,7 @@ WORDS = [
     *("max", "median", "robust", "none", "front", "middle", "back", "reciprocal", "original"),
     *("timeeval", "opt_mem", "record", "host", "start", "pandas", "polars", "pyarrow"),
     *("reward_low_FP_rate", "1h", "1ns", "15000w", "2024-05-01", "9999-12-31T24:00"),
-    *("end", "time", "value", "s", "ns", "mean", "last", "centre"),
+    *("end", "time", "value", "s", "ns", "mean", "last", "centre", "drop", "event", "sqrt", "log"),
 ]
 TIMES = [
     *(date.min, date(2024, 5, 1), datetime.max, datetime.min.replace(tzinfo=timezone.max)),
@@ -198,6 +202,10 @@ groups = st.one_of(
     containers,
     st.lists(column_names | containers, max_size=2),
 )
+functions = st.just(np.dot) | scalars.map(lambda result: lambda labels, scores: result)
+metrics = functions | st.sampled_from(
+    [tsadscore.metric(name, **options) for name in OWN for options in OWN[name].spread]
+)
 # Options that would refuse nearly every arbitrary value at once.
 PLAUSIBLE = {
     "by": groups,
@@ -207,6 +215,14 @@ PLAUSIBLE = {
     ),
     "unit": st.sampled_from(["s", "ms", "us", "ns"]),
     "reduce": st.sampled_from(["mean", "max", "last", "centre"]),
+    "metrics": st.lists(metrics, max_size=3)
+    | st.dictionaries(st.sampled_from(["a", "series", "", 0]), metrics | scalars, max_size=3),
+    "threshold": numbers | st.fixed_dictionaries({"a": numbers, "b": numbers | scalars}),
+    "pooled": st.booleans(),
+    "unscored": st.sampled_from(["drop", "last"]),
+    "weight": st.sampled_from(["length", "event", "sqrt", "log"]),
+    "max_fpr": st.sampled_from([5e-324, 0.5, 1 - 2**-53, 1]),
+    "sample_weight": st.lists(numbers, min_size=8, max_size=8) | containers,
 }
 
 
@@ -220,6 +236,11 @@ def odd_arguments(draw, function):
     if "protocol" in options:
         arguments["protocol"] = draw(st.sampled_from(list(PROTOCOL_OPTIONS)))
         options += PROTOCOL_OPTIONS[arguments["protocol"]]
+    if function in (tsadscore.metric, tsadscore.Metric):
+        arguments[required[0]] = draw(st.sampled_from(tsadscore.METRICS))
+        options += keywords(arguments[required[0]])
+    if function is tsadscore.chance:
+        arguments["metric"] = draw(metrics)
     for name in options:
         if name in PLAUSIBLE and draw(st.booleans()):
             arguments[name] = draw(PLAUSIBLE[name])

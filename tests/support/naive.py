@@ -4,7 +4,7 @@ Labels and predictions are bool arrays, scores are float arrays, and truth comes
 """
 
 from itertools import groupby, pairwise
-from math import inf, isnan, nan, sqrt
+from math import inf, isnan, isqrt, nan, sqrt
 
 import numpy as np
 
@@ -52,8 +52,26 @@ def adjust(truth, pred, k=0.0, delay=None):
     return adjusted
 
 
-def point_adjusted(truth, pred, **options):
-    result = pointwise(truth, adjust(truth, pred, **options))
+EVENT_WEIGHTS = {
+    "event": lambda n: 1,
+    "sqrt": isqrt,
+    "log": lambda n: max(power for power in range(40) if 3**power <= n + 3),
+}
+
+
+def weighted_events(truth, adjusted, weigh):
+    """Events are flagged wholly or not at all, so each can be shortened to its weight."""
+    kept = ~truth
+    for event in events(truth):
+        kept[event][: weigh(event.stop - event.start)] = True
+    return truth[kept], adjusted[kept]
+
+
+def point_adjusted(truth, pred, weight="length", **options):
+    rows = truth, adjust(truth, pred, **options)
+    if weight != "length":
+        rows = weighted_events(*rows, EVENT_WEIGHTS[weight])
+    result = pointwise(*rows)
     if pred.any() and result["tp"] == 0:
         result["precision"] = 0.0  # also when every prediction came too late and was cleared
     return result

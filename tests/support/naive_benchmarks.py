@@ -38,7 +38,7 @@ def nab_best(corpus, **options):
     return winners([nab_at(corpus, threshold, **options) for threshold in thresholds], "raw")[0]
 
 
-def pate_rates(truth, pred, early, late):
+def pate_credit_and_cost(truth, pred, early, late):
     spans, credit, cost, closes = list(events(truth)), 0, 0, -1
     for event, following in pairwise([*spans, slice(len(truth), None)]):
         a, b, hits = event.start, event.stop, pred[event]
@@ -53,6 +53,11 @@ def pate_rates(truth, pred, early, late):
         r = count(hits[next(events(hits))])
         for i in np.flatnonzero(~hits).tolist():
             cost += 1 if i <= r else 1 - (r + 1) * (2 * i - r) / (length * (length - 1))
+    return credit, cost
+
+
+def pate_rates(truth, pred, early, late):
+    credit, cost = pate_credit_and_cost(truth, pred, early, late)
     return ratio(credit, count(pred)), ratio(credit, credit + cost)
 
 
