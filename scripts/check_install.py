@@ -17,8 +17,8 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parents[1]
 PACKAGES = ("wheel", "sdist", "git")
 SOURCES = (*PACKAGES, "crate", "docs")
-# CI runs these itself, and the second would never end.
-COMMANDS_OF_CI = ("make test", "python scripts/check_install.py")
+# CI runs this itself.
+COMMAND_OF_CI = "make test"
 # NumPy 1.26 has no wheels for later Pythons.
 LAST_PYTHON_OF_NUMPY_1 = (3, 12)
 
@@ -172,7 +172,7 @@ def check_docs(interpreter: str, work: Path) -> None:
     for page in [clone / "README.md", *sorted(clone.glob("docs/*.md"))]:
         blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
         for line in "".join(blocks).splitlines():
-            if not line.startswith(COMMANDS_OF_CI):
+            if not line.startswith(COMMAND_OF_CI):
                 command = re.sub("/?path/to/tsadscore", str(clone), line)
                 folder = clone if page.parent == clone else user
                 run("bash", "-ec", setup + command, python.parent, cwd=folder)

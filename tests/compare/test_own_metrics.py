@@ -47,7 +47,8 @@ class TestFunctions:
             return by_detector(ts.leaderboard(LABELS, SCORES | {"weak": load}, **options))["weak"]
 
         honest, failing = row(SCORES["weak"]), row(failing_on({series}, SCORES["weak"]))
-        assert failing["mine"] <= honest["mine"]
+        assert np.isnan(failing["mine"])
+        assert honest["mine"] < 0
         assert failing["mine_rank"] >= honest["mine_rank"]
 
     def test_an_exception_names_its_pair_or_is_recorded(self):

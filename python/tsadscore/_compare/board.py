@@ -33,7 +33,8 @@ class Leaderboard:
 
     Detectors are compared on the same series. Those whose labels leave a metric undefined are
     left out for all. Where only the detector gave no value, it counts as 0 and ranks last.
-    For ``false_alarm_rate``, where lower is better, it counts as 1.
+    For ``false_alarm_rate``, where lower is better, it counts as 1. A function of your own has no
+    known worst value, so a failure leaves its mean NaN.
 
     Attributes
     ----------
@@ -65,6 +66,7 @@ class Leaderboard:
         metrics = [key for key in plan.chosen if key not in counts]
         self._keys = {one: key for key, one in plan.chosen.items() if isinstance(one, Metric)}
         self._lower_is_better = {key for key, one in plan.named.items() if one.lower_is_better()}
+        self._functions = set(plan.functions)
         self.detectors, self.series, self.metrics = detectors, list(results), metrics
         self.baselines: list[Hashable] = list(BASELINES) if has_baselines else []
         self.left_out = {
@@ -99,6 +101,9 @@ class Leaderboard:
             for row, (mean, rank) in zip(rows, standings, strict=True):
                 row |= {metric: mean, f"{metric}_rank": rank, f"{metric}_n_series": len(values)}
         for row in rows:
+            for metric in self._functions:
+                if self._has_failed(row["detector"], metric):
+                    row[metric] = math.nan
             cells = [(result.cells[row["detector"]], result) for result in self._results.values()]
             samples = sum(result.length for cell, result in cells if not cell.error)
             row["mean_rank"] = tables.mean_rank(row, self.metrics)
@@ -172,6 +177,10 @@ class Leaderboard:
             for result in self._results.values()
             if metric not in result.undefined
         ]
+
+    def _has_failed(self, detector: Hashable, metric: str) -> bool:
+        column = self.detectors.index(detector)
+        return any(math.isnan(values[column]) for values in self._values(metric))
 
     def _chosen(self, metrics: _Chosen | None) -> list[str]:
         if metrics is None:

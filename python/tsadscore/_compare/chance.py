@@ -68,6 +68,7 @@ def chance(
         ``random_mean`` and ``random_p95`` are of uniform random scores, which with a threshold
         raise alarms as often as the detector does. ``p_value`` is how often the detector's own
         scores do as well when shifted in time, in a circle, which keeps their autocorrelation.
+        One random draw in twenty beats ``random_p95``, also where lower is better.
 
     Examples
     --------

@@ -56,7 +56,8 @@ def leaderboard(
         For each detector, its scores by series name, or a function of the name that loads them.
         Functions are called one at a time on the calling thread, a few series ahead.
     metrics, threshold, window
-        As for `evaluate`. ``window`` may also give a number per series.
+        As for `evaluate`, but one threshold serves all series, and ``window`` may give a number
+        for each.
     baseline, seed
         Add three detectors that never see the data: uniform random scores, a constant alarm and
         the row number. ``threshold`` is not in their units, so they get the best of a range of
@@ -88,9 +89,10 @@ def leaderboard(
     windows = _windows(window, labels)
     threshold = None if threshold is None else as_threshold(threshold, "threshold")
     chosen = make_plan(metrics, threshold is not None, max(windows.values()))
-    if taken := [key for key in chosen.chosen if key in COLUMNS]:
+    derived = [f"{key}_{end}" for key in chosen.chosen for end in ("rank", "n_series")]
+    if taken := [key for key in chosen.chosen if key in (*COLUMNS, *derived)]:
         raise ValueError(
-            f"{taken[0]!r} is a column of every leaderboard: give that metric another key"
+            f"{taken[0]!r} is a column of the leaderboard's own: give that metric another key"
         )
     workers = None if threads is None else as_count(threads, "threads", 1, _MOST_THREADS)
     results = {series: SeriesResult() for series in labels}

@@ -35,7 +35,8 @@ def lay_out(
         columns.append([(title, "plain"), *map(cell, summary)])
 
     def mean(metric: str) -> Callable[[dict[str, Any]], tuple[str, Style]]:
-        best = (min if metric in lower_is_better else max)(row[metric] for row in summary)
+        known = [row[metric] for row in summary if not math.isnan(row[metric])]
+        best = (min if metric in lower_is_better else max)(known, default=math.nan)
         return lambda row: (f"{row[metric]:.{digits}f}", "best" if row[metric] == best else "plain")
 
     summary = sorted(summary, key=lambda row: mean_rank(row, left_out))
@@ -59,7 +60,7 @@ def lay_out(
         notes.append("Unscored samples rank last.")
     if any(row["n_failed"] for row in summary):
         column("failed", lambda row: (str(row["n_failed"]), "plain"))
-        notes.append("Unless it is left out, a failed series counts as 0 and ranks last.")
+        notes.append("Unless it is left out, a failed series gets the worst value and ranks last.")
     return Table([list(row) for row in zip(*columns, strict=True)], notes)
 
 

@@ -21,6 +21,8 @@ _Key = TypeVar("_Key")
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
+Path: TypeAlias = tuple[Any, ...]
+"""The keys that lead to a series in the dicts of a result."""
 
 Input: TypeAlias = tuple[str, Any, Callable[[Any, str], Any]]
 """An argument's name, its one series or several, and a function such as `as_scores` to check one.
@@ -33,9 +35,14 @@ of their series is paired with it. One series of weights is shared in the same w
 class Series(NamedTuple):
     """The inputs of one series, checked, lined up and in time order."""
 
-    key: Any  # None for a single series
+    path: Path
     inputs: Sequence[Any]
     axis: Axis | None
+
+    @property
+    def key(self) -> Any:
+        """Its key in the innermost dict of results, or None for a single series."""
+        return self.path[-1] if self.path else None
 
 
 def on_scores(
@@ -100,16 +107,16 @@ def map_series(
     into one are refused. `per_series` tells type checkers when the result is a dict.
     """
     if by is None and (bare := _read_bare(inputs)):
-        return compute(Series(None, bare, None))
+        return compute(Series((), bare, None))
     groups = None if by is None else read_by(by, {name: values for name, values, _ in inputs})
     names = names_of(groups)
 
-    def visit(key: Any, columns: list[Column]) -> Any:
+    def visit(path: Path, columns: list[Column]) -> Any:
         partial = [x for x, one in zip(columns, inputs, strict=True) if one[2] is as_scores]
         if groups is None:
-            return compute(_one_series(key, columns, partial, ordered))
+            return compute(_one_series(path, columns, partial, ordered))
         (*values, grouping), keys = line_up([*columns, group_column(groups, columns)], partial)
-        return _map_groups(compute, values, keys, grouping, ordered)
+        return _map_groups(compute, path, values, keys, grouping, ordered)
 
     result: _Result = walk(visit, inputs, lambda one: read_input(one, names))
     return result
@@ -118,7 +125,7 @@ def map_series(
 def read_one(inputs: Sequence[Input], ordered: bool = True) -> Series:
     """For functions that take one series in each argument."""
     if bare := _read_bare(inputs):
-        return Series(None, bare, None)
+        return Series((), bare, None)
     single = [(name, read_column(values, name), check) for name, values, check in inputs]
     return map_series(lambda series: series, single, None, ordered)
 
@@ -141,13 +148,13 @@ def read_input(one: Input, by: GroupNames | None) -> Column | dict[Any, Any]:
 
 
 def walk(
-    visit: Callable[[Any, list[Any]], Any], inputs: Sequence[Input], read: Callable[[Input], Any]
+    visit: Callable[[Path, list[Any]], Any], inputs: Sequence[Input], read: Callable[[Input], Any]
 ) -> Any:
-    """``visit(key, items)`` for each key that the inputs share, in dicts as deep as theirs.
+    """``visit(path, items)`` for each key that the inputs share, in dicts as deep as theirs.
 
     ``read`` gives an input's one item, or a dict of its parts, which are then read in turn.
     """
-    return _descend(visit, inputs, read, None, list(map(read, inputs)))
+    return _descend(visit, inputs, read, (), list(map(read, inputs)))
 
 
 def each(items: Mapping[_Key, _Item], compute: Callable[[_Item], _Result]) -> dict[_Key, _Result]:
@@ -188,14 +195,14 @@ def _read_bare(inputs: Sequence[Input]) -> list[Any] | None:
 
 
 def _descend(
-    visit: Callable[[Any, list[Any]], Any],
+    visit: Callable[[Path, list[Any]], Any],
     inputs: Sequence[Input],
     read: Callable[[Input], Any],
-    key: Hashable,
+    path: Path,
     items: list[Any],
 ) -> Any:
     if dict not in map(type, items):
-        return visit(key, items)
+        return visit(path, items)
     named = [(name, item, check) for (name, _, check), item in zip(inputs, items, strict=True)]
     lead, keys = next((name, item) for name, item, _ in named if type(item) is dict)
     for name, item, check in named[1:]:
@@ -212,20 +219,21 @@ def _descend(
 
     def part(key: Hashable) -> Any:
         parts = [read((name, x[key], check)) if type(x) is dict else x for name, x, check in named]
-        return _descend(visit, inputs, read, key, parts)
+        return _descend(visit, inputs, read, (*path, key), parts)
 
     return each({key: key for key in keys}, part)
 
 
-def _one_series(key: Any, columns: list[Column], partial: list[Column], ordered: bool) -> Series:
+def _one_series(path: Path, columns: list[Column], partial: list[Column], ordered: bool) -> Series:
     values, keys = line_up(columns, partial)
     if ordered and keys.are_nested():
         raise _stacked("have a MultiIndex", "by=, such as by='host'")
-    return _in_time_order(key, values, keys.axis, ordered)
+    return _in_time_order(path, values, keys.axis, ordered)
 
 
 def _map_groups(
     compute: Callable[[Series], _Result],
+    path: Path,
     values: list[Any],
     keys: RowKeys,
     grouping: Grouping,
@@ -241,18 +249,18 @@ def _map_groups(
 
     def group(number: int) -> _Result:
         own = axis and axis.with_stamps(stamps[number])
-        return compute(_in_time_order(grouping.keys[number], parts[number], own, ordered))
+        return compute(_in_time_order((*path, grouping.keys[number]), parts[number], own, ordered))
 
     return each({key: number for number, key in enumerate(grouping.keys)}, group)
 
 
-def _in_time_order(key: Any, values: Sequence[Any], axis: Axis | None, ordered: bool) -> Series:
+def _in_time_order(path: Path, values: Sequence[Any], axis: Axis | None, ordered: bool) -> Series:
     if axis is None:
-        return Series(key, values, None)
+        return Series(path, values, None)
     in_order = [axis.sort(column) for column in values]
     if ordered and axis.is_stacked():
         raise _stacked("repeat over 40% of their timestamps", "by=")
-    return Series(key, in_order, axis)
+    return Series(path, in_order, axis)
 
 
 def _stacked(evidence: str, cure: str) -> ValueError:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, overload
 
 from .. import _core
-from .._inputs.batch import Series, each, map_series, on_scores
+from .._inputs.batch import Series, map_series, on_scores
 from .._inputs.columns import as_labels, as_scores
 from .._inputs.options import as_flag
 from .._inputs.signatures import By
@@ -17,61 +17,53 @@ from .threshold import Threshold, as_thresholds, threshold_of
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+    from typing_extensions import Unpack
 
 _Key = TypeVar("_Key")
 
 
+class _Options(TypedDict, total=False):
+    threshold: Threshold | None
+    window: int
+
+
 @overload
-def evaluate(  # type: ignore[overload-overlap]
+def evaluate(
+    y_true: object,
+    scores: object,
+    *,
+    metrics: Metrics,
+    pooled: bool = False,
+    by: By | None = None,
+    **options: Unpack[_Options],
+) -> dict[Any, Any]: ...
+@overload
+def evaluate(
     y_true: object,
     scores: object,
     *,
     pooled: Literal[True],
-    metrics: None = None,
-    threshold: Threshold,
-    window: int = 100,
     by: By | None = None,
+    **options: Unpack[_Options],
 ) -> Evaluation: ...
 @overload
 def evaluate(
-    y_true: object,
-    scores: object,
-    *,
-    pooled: Literal[True],
-    metrics: Metrics,
-    threshold: Threshold,
-    window: int = 100,
-    by: By | None = None,
-) -> dict[str, float]: ...
+    y_true: object, scores: object, *, by: By, **options: Unpack[_Options]
+) -> dict[Any, Evaluation]: ...
 @overload
 def evaluate(
-    y_true: object,
-    scores: Mapping[_Key, Any],
-    *,
-    metrics: None = None,
-    threshold: Threshold | None = None,
-    window: int = 100,
+    y_true: object, scores: Mapping[_Key, Any], **options: Unpack[_Options]
 ) -> dict[_Key, Evaluation]: ...
 @overload
-def evaluate(  # type: ignore[overload-overlap]
+def evaluate(
     y_true: ArrayLike,
     scores: ArrayLike,
     *,
     metrics: None = None,
-    threshold: float | None = None,
-    window: int = 100,
-) -> Evaluation: ...
-@overload
-def evaluate(
-    y_true: object,
-    scores: object,
-    *,
-    metrics: Metrics | None = None,
-    threshold: Threshold | None = None,
-    window: int = 100,
     pooled: bool = False,
-    by: By | None = None,
-) -> dict[Any, Any]: ...
+    by: None = None,
+    **options: Unpack[_Options],
+) -> Evaluation: ...
 def evaluate(
     y_true: object,
     scores: object,
@@ -88,8 +80,10 @@ def evaluate(
     ----------
     metrics
         A list of names from `METRICS` and of `metric` values. Or a dict of those and of functions
-        ``f(labels, scores)``, whose keys become the result's. The default is ROC AUC, average
-        precision, VUS, the best F1 of six protocols, and ``n_unscored``, the number of NaN scores.
+        ``f(labels, scores)``, whose keys become the result's. A function gets integer labels and
+        the scores as they are, NaN included, and higher must be better. The default is ROC AUC,
+        average precision, VUS, the best F1 of six protocols, and ``n_unscored``, the number of NaN
+        scores.
     threshold
         With it, the default has each protocol's precision, recall and F1 of
         ``scores >= threshold`` in place of its best F1. It may be a dict by series.
@@ -107,10 +101,7 @@ def evaluate(
     thresholds = as_thresholds(threshold)
     plan = make_plan(metrics, thresholds is not None, window)
     if pooled is not False and as_flag(pooled, "pooled"):
-        plan = _pooled_plan(plan, is_default=metrics is None)
-        if detectors := rival_detectors(y_true, scores, by):
-            return each(detectors, lambda own: _pool(plan, y_true, own, thresholds, by))
-        return _pool(plan, y_true, scores, thresholds, by)
+        return _pool(_pooled_plan(plan, is_default=metrics is None), y_true, scores, thresholds, by)
     if not isinstance(thresholds, dict):
         return on_scores(
             plan.evaluate, y_true, scores, by, thresholds, ordered=plan.depends_on_order
@@ -141,13 +132,18 @@ def _pooled_plan(plan: Plan, *, is_default: bool) -> Plan:
     )
 
 
-def _pool(plan: Plan, y_true: Any, scores: Any, thresholds: Any, by: Any) -> dict[str, float]:
-    pool = _core.Pool(plan.core)
+def _pool(plan: Plan, y_true: Any, scores: Any, thresholds: Any, by: Any) -> dict[str, Any]:
+    """One result, or one for each detector if several share a truth."""
+    detectors = rival_detectors(y_true, scores, by)
+    pools = {detector: _core.Pool(plan.core) for detector in detectors or [None]}
 
     def add(series: Series) -> None:
         truth, values = series.inputs
-        pool.add(truth, values, threshold_of(thresholds, series.key))
+        pools[series.path[0] if detectors else None].add(
+            truth, values, threshold_of(thresholds, series.key)
+        )
 
     inputs = ("y_true", y_true, as_labels), ("scores", scores, as_scores)
     map_series(add, inputs, by, plan.depends_on_order)
-    return pool.values()
+    results: dict[Any, Any] = {detector: pool.values() for detector, pool in pools.items()}
+    return results if detectors else pools[None].values()

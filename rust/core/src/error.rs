@@ -116,7 +116,10 @@ pub enum Error {
     },
 
     /// The protocol cannot try every threshold in reasonable time.
-    #[error("this protocol has no exact sweep, and so no curve: give its search n_thresholds")]
+    #[error(
+        "this protocol has no exact sweep, and so no curve. Search it on a grid: pass n_thresholds \
+         to best_threshold, or as an option of the metric."
+    )]
     NoExactSweep,
 
     /// The caller asked a long computation to stop.

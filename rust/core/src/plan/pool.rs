@@ -88,7 +88,8 @@ impl Pool {
                 Metric::AtThreshold(_, rate) => rate.of(only.rates()),
                 Metric::PateF1(_) => mean_f1(sums),
                 Metric::FalseAlarmRate => only.penalty.ratio(),
-                _ => self.n_unscored as f64,
+                Metric::NUnscored => self.n_unscored as f64,
+                other => unreachable!("{other} was let into a pool, but has no totals"),
             }
         };
         self.plan.metrics().iter().zip(&self.totals).map(value).collect()
