@@ -130,3 +130,18 @@ def test_by_chance_few_false_alarms_are_rare():
     assert aligned["value"] == 0 < aligned["random_p95"] < aligned["random_mean"]
     assert aligned["p_value"] < 0.05
     assert ts.chance(truth(0), ~truth(0), "false_alarm_rate", threshold=1)["p_value"] == 1
+
+
+def test_the_footnote_names_the_metrics_that_may_skip_unscored_samples():
+    metrics = {"fair": "roc_auc", "drop": ts.metric("roc_auc", unscored="drop"), "own": ts.roc_auc}
+    scores = {"skipper": {"a": [np.nan, 0.9, 0.1, np.nan]}}
+    board = ts.leaderboard({"a": [0, 1, 0, 1]}, scores, metrics=metrics)
+    assert "rank last, except for drop, own." in board.to_markdown()
+    assert "rank last." in board.to_markdown("fair")
+
+
+def test_silence_does_not_beat_the_baselines_by_its_false_alarm_rate():
+    labels = {series: np.arange(200) % 40 < 10 for series in range(30)}
+    silent = dict.fromkeys(labels, np.zeros(200))
+    board = ts.leaderboard(labels, {"silent": silent}, metrics="false_alarm_rate", threshold=1)
+    assert board.significance("false_alarm_rate")["beats_baselines"] == []

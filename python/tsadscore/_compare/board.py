@@ -66,6 +66,11 @@ class Leaderboard:
         metrics = [key for key in plan.chosen if key not in counts]
         self._keys = {one: key for key, one in plan.chosen.items() if isinstance(one, Metric)}
         self._lower_is_better = {key for key, one in plan.named.items() if one.lower_is_better()}
+        self._may_skip_unscored = {
+            key
+            for key, one in plan.chosen.items()
+            if not isinstance(one, Metric) or one.options.get("unscored") == "drop"
+        }
         self._functions = set(plan.functions)
         self.detectors, self.series, self.metrics = detectors, list(results), metrics
         self.baselines: list[Hashable] = list(BASELINES) if has_baselines else []
@@ -116,7 +121,8 @@ class Leaderboard:
         """Friedman's test, and Wilcoxon's for each pair of detectors with Holm's correction.
 
         ``beats_baselines`` lists the detectors that are significantly better than all three
-        baselines, best first. Needs scipy.
+        baselines, best first. It is empty for ``false_alarm_rate``, which silence wins.
+        Needs scipy.
 
         >>> from tsadscore import leaderboard
         >>> board = leaderboard({"a": [0, 1, 0]}, {"mine": {"a": [1, 9, 2]}}, metrics="roc_auc")
@@ -125,7 +131,9 @@ class Leaderboard:
         """
         (key,) = self._chosen([metric])
         is_lower, level = key in self._lower_is_better, as_share(alpha, "alpha")
-        return significance(self._values(key), is_lower, self.detectors, self.baselines, level)
+        # Silence has no false alarms, so a low rate alone is no sign of having seen the data.
+        rivals = [] if is_lower else self.baselines
+        return significance(self._values(key), is_lower, self.detectors, rivals, level)
 
     def to_frame(self, backend: FrameLibrary | None = None) -> Any:
         """`rows` as a frame of pandas (the default), polars or pyarrow.
@@ -199,5 +207,10 @@ class Leaderboard:
         left_out = {metric: len(self.left_out[metric]) for metric in names}
         places = as_count(digits, "digits", 0, 17)
         return tables.lay_out(
-            self.summary(), left_out, self._lower_is_better, self.baselines, places
+            self.summary(),
+            left_out,
+            self._lower_is_better,
+            self._may_skip_unscored,
+            self.baselines,
+            places,
         )

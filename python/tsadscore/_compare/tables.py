@@ -26,6 +26,7 @@ def lay_out(
     summary: list[dict[str, Any]],
     left_out: dict[str, int],
     lower_is_better: Container[str],
+    may_skip_unscored: Container[str],
     baselines: list[Hashable],
     digits: int,
 ) -> Table:
@@ -57,7 +58,8 @@ def lay_out(
         notes.append(f"{subject} over {summary[0][f'{metrics[0]}_n_series']} series{ending}")
     if any(row["unscored_share"] > 0 for row in summary):
         column("unscored", lambda row: (f"{row['unscored_share']:.1%}", "plain"))
-        notes.append("Unscored samples rank last.")
+        exempt = ", ".join(metric for metric in left_out if metric in may_skip_unscored)
+        notes.append(f"Unscored samples rank last{exempt and f', except for {exempt}'}.")
     if any(row["n_failed"] for row in summary):
         column("failed", lambda row: (str(row["n_failed"]), "plain"))
         notes.append("Unless it is left out, a failed series gets the worst value and ranks last.")

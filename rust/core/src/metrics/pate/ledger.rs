@@ -93,7 +93,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// A sample outside all buffers changes nothing, and may be skipped.
-    #[inline]
+    #[inline(always)]
     pub(super) fn flag(&mut self, sample: usize) {
         let next = self.index.started_before(sample + 1);
         if let Some(event) = self.events[..next].last().filter(|event| sample <= event.closes) {
