@@ -122,6 +122,32 @@ pub enum Error {
     )]
     NoExactSweep,
 
+    /// A threshold rule has no score to go by.
+    #[error(
+        "a threshold cannot be fitted, since none of the scores that it is fitted on is finite"
+    )]
+    NothingToFit,
+
+    /// Too few scores lie above the start of a tail.
+    #[error(
+        "a tail needs {least} scores above the {level} quantile, but there are {found}. Lower \
+         level, fit on more scores, or use Quantile.",
+        least = crate::MIN_EXCESSES
+    )]
+    TooFewExcesses {
+        /// How many do.
+        found: usize,
+        /// The quantile at which the tail starts.
+        level: f64,
+    },
+
+    /// The metric of this name has no true value for an interval to cover.
+    #[error(
+        "{0} has no error bars, since for a weak detector its value does not settle as a series \
+         grows. Use range_based_f1 with a threshold."
+    )]
+    DoesNotSettle(&'static str),
+
     /// The caller asked a long computation to stop.
     #[error("the computation was cancelled")]
     Cancelled,

@@ -42,7 +42,8 @@ mod compare;
 mod tests;
 
 pub use compare::{
-    Baseline, Better, Chance, Draws, MAX_DRAWS, RandomGuess, Standing, random_guess, standings,
+    Baseline, Better, Chance, Difference, Draws, Interval, Jackknife, MAX_DRAWS, RandomGuess,
+    Standing, random_guess, standings,
 };
 pub use compat::{telemetry, tsb_ad};
 pub use data::groups::{Groups, Key};
@@ -73,7 +74,10 @@ pub use metrics::search::{Best, Search, best_threshold, curve};
 pub use metrics::top_scores::{precision_at_k, ucr_score};
 pub use metrics::vus::{Areas, Buffer, MAX_WINDOW, Variant, range_auc, vus};
 pub use options::Value;
-pub use plan::{Area, BufferOptions, Metric, Plan, Pool, Rate, Settings, evaluate};
+pub use plan::{
+    Area, BufferOptions, Fitted, MIN_EXCESSES, Metric, Plan, Pool, Rate, Settings, ThresholdRule,
+    Validation, evaluate,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

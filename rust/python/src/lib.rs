@@ -22,7 +22,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 mod _core {
     #[pymodule_export]
     use crate::compare::{
-        baseline_scores, chance, evaluate_baseline, random_guess, standings, with_failures,
+        Jackknife, baseline_scores, chance, evaluate_baseline, random_guess, standings,
+        with_failures,
     };
     #[pymodule_export]
     use crate::compat::telemetry::{
@@ -65,7 +66,7 @@ mod _core {
     #[pymodule_export]
     use crate::metrics::vus::{both_areas, estimate_window};
     #[pymodule_export]
-    use crate::plan::{Metric, Plan, Pool, default_metric_names, metric_names};
+    use crate::plan::{Metric, Plan, Pool, Rule, default_metric_names, metric_names};
 
     #[pymodule_export]
     const MAX_SAMPLES: usize = tsadscore::MAX_SAMPLES;

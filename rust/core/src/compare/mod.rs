@@ -4,11 +4,14 @@
 
 mod baselines;
 mod chance;
+mod interval;
+mod jackknife;
 mod random_guess;
 mod standings;
 
 pub use baselines::Baseline;
 pub use chance::{Chance, Draws, MAX_DRAWS};
+pub use interval::{Difference, Interval, Jackknife};
 pub use random_guess::{RandomGuess, random_guess};
 pub use standings::{Better, Standing, standings};
 

@@ -69,6 +69,21 @@ impl<'a> Scores<'a> {
         if matches!(self, Self::F32(_)) { (threshold as f32).into() } else { threshold }
     }
 
+    /// The lowest number of their width that is at least `threshold`.
+    pub(crate) fn round_up(self, threshold: f64) -> f64 {
+        match self.at_own_width(threshold) {
+            nearest if nearest < threshold => (nearest as f32).next_up().into(),
+            nearest => nearest,
+        }
+    }
+
+    pub(crate) fn slice(self, rows: Range<usize>) -> Self {
+        match self {
+            Self::F32(values) => Self::F32(&values[rows]),
+            Self::F64(values) => Self::F64(&values[rows]),
+        }
+    }
+
     /// Writes the scores from `start` on into `out`, until it is full.
     #[inline(always)]
     pub(crate) fn read(self, start: usize, out: &mut [f64]) {

@@ -29,11 +29,17 @@ pub(crate) fn quantile(scores: &Tally, share: f64) -> f64 {
     let (below, t) = (position as usize, position.fract());
     let low = scores.nth_highest(last - below);
     let high = scores.nth_highest((last - below).saturating_sub(1));
+    interpolate(low, high, t)
+}
+
+/// The share `t` of the way from `low` to `high`, rounded as NumPy's `quantile` rounds it.
+pub(crate) fn interpolate(low: f64, high: f64, t: f64) -> f64 {
     match high - low {
         _ if t == 0.0 => low,
-        gap if !gap.is_finite() => high,
-        gap if t < 0.5 => low + gap * t,
-        gap => high - gap * (1.0 - t),
+        gap if gap.is_finite() && t < 0.5 => low + gap * t,
+        gap if gap.is_finite() => high - gap * (1.0 - t),
+        _ if low.is_finite() && high.is_finite() => low * (1.0 - t) + high * t,
+        _ => high,
     }
 }
 

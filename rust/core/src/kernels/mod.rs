@@ -1,5 +1,6 @@
 //! The machinery that metrics share: ranking, sweeps, grids, and the prepared series.
 
+pub(crate) mod finite;
 pub(crate) mod grid;
 pub(crate) mod ranking;
 pub(crate) mod series;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use crate::data::labels::{AsLabels, Labels};
 use crate::data::scores::Scores;
@@ -71,6 +72,11 @@ impl<'a> Series<'a> {
     /// Its scores.
     pub fn scores(&self) -> Scores<'a> {
         self.scores
+    }
+
+    /// Some of its rows, as a series of their own.
+    pub(crate) fn rows(&self, rows: Range<usize>) -> Self {
+        Self::of_equal_lengths(Cow::Owned(self.truth.slice(rows.clone())), self.scores.slice(rows))
     }
 
     pub(crate) fn prepare(&self, needs: Needs) {

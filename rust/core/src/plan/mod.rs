@@ -3,6 +3,7 @@
 mod metric;
 mod names;
 mod pool;
+mod rules;
 mod scorer;
 
 use crate::data::labels::AsLabels;
@@ -12,6 +13,7 @@ use crate::kernels::series::{Needs, Series};
 use crate::metrics::vus::{Buffer, MAX_WINDOW};
 pub use metric::{Area, BufferOptions, Metric, Rate};
 pub use pool::Pool;
+pub use rules::{Fitted, MIN_EXCESSES, ThresholdRule, Validation};
 pub(crate) use scorer::Scorer;
 
 /// What all metrics of a call share. The default is no threshold, and a window of 100.

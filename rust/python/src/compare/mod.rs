@@ -1,5 +1,6 @@
 //! Detectors against each other, and against chance.
 
+mod interval;
 mod measure;
 
 use numpy::IntoPyArray;
@@ -12,6 +13,7 @@ use crate::data::labels::Labels;
 use crate::plan::{Metric, Plan};
 use crate::reports::{Dict, extend};
 use crate::{PACKED, choose, exception, run};
+pub use interval::Jackknife;
 use measure::Callbacks;
 
 #[pyfunction]

@@ -1,6 +1,7 @@
 //! Several metrics at once, as dicts under the caller's keys.
 
 mod metric;
+mod rules;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -11,6 +12,7 @@ use crate::data::labels::Labels;
 use crate::reports::Dict;
 use crate::{exception, run};
 pub use metric::{Metric, default_metric_names, metric_names};
+pub use rules::Rule;
 
 #[pyclass(frozen, module = "tsadscore._core")]
 pub struct Plan {

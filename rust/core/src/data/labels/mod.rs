@@ -146,6 +146,14 @@ impl Labels {
         Self::from_words(word_masks(0..range.len()).map(shifted).collect(), range.len())
     }
 
+    /// The samples before `range` and after it, joined.
+    pub(crate) fn without(&self, range: Range<usize>) -> Self {
+        let moved = |edge: usize| edge - (edge.clamp(range.start, range.end) - range.start);
+        let runs = self.runs().iter().map(|run| moved(run.start)..moved(run.end));
+        let kept = runs.filter(|run| !run.is_empty()).map(|run| (run, true));
+        Self::none(self.len - range.len()).overwritten(kept)
+    }
+
     pub(crate) fn words(&self) -> &[u64] {
         &self.words
     }
