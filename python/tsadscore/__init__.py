@@ -8,8 +8,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from . import results, telemetry, tsb_ad
+from . import results, telemetry, thresholds, tsb_ad
 from ._compare.chance import chance, random_guess
+from ._compare.interval import difference, interval
 from ._core import __version__
 from ._events.alerts import score_alerts
 from ._events.conversion import expand_events, to_events
@@ -63,6 +64,7 @@ __all__ = [
     "curve",
     "detection_delay",
     "detection_delays",
+    "difference",
     "estimate_window",
     "etapr",
     "evaluate",
@@ -71,6 +73,7 @@ __all__ = [
     "f1_score",
     "f_beta",
     "from_windows",
+    "interval",
     "iou",
     "leaderboard",
     "metric",
@@ -93,6 +96,7 @@ __all__ = [
     "segment_wise",
     "split_train_test",
     "telemetry",
+    "thresholds",
     "to_events",
     "to_labels",
     "tsb_ad",

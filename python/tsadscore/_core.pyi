@@ -9,6 +9,8 @@ from .results import (
     BestThreshold,
     Chance,
     Curve,
+    Difference,
+    Interval,
     NabScore,
     OperatingPoint,
     RandomGuess,
@@ -23,12 +25,14 @@ __all__ = [
     "MAX_WINDOW",
     "Events",
     "Groups",
+    "Jackknife",
     "Labels",
     "Metric",
     "Pate",
     "Plan",
     "Pool",
     "Protocol",
+    "Rule",
     "__version__",
     "as_regular",
     "average_precision",
@@ -121,6 +125,35 @@ class Labels:
     def __len__(self) -> int: ...
     def take(self, rows: _Integers) -> Labels: ...
     def to_array(self) -> NDArray[np.bool_]: ...
+
+@final
+class Jackknife:
+    def __new__(
+        cls,
+        truth: Labels,
+        scores: NDArray[Any],
+        threshold: float | None,
+        metric: object,
+        window: int,
+    ) -> Jackknife: ...
+    def interval(self, level: float) -> Interval: ...
+    def minus(self, other: Jackknife, level: float) -> Difference: ...
+
+@final
+class Rule:
+    @staticmethod
+    def quantile(q: float) -> Rule: ...
+    @staticmethod
+    def sigma(k: float) -> Rule: ...
+    @staticmethod
+    def peaks_over_threshold(risk: float, level: float) -> Rule: ...
+    @staticmethod
+    def validation(share: float, goal: Metric) -> Rule: ...
+    def fit(self, scores: NDArray[Any], truth: Labels | None) -> float: ...
+    def apply(
+        self, truth: Labels, scores: NDArray[Any], calibration: NDArray[Any] | None
+    ) -> tuple[float, Labels]: ...
+    def tested(self, truth: Labels) -> Labels: ...
 
 @final
 class Metric:

@@ -105,6 +105,7 @@ class Evaluation(TypedDict, total=False):
     affiliation_recall: float
     affiliation_f1: float
     n_unscored: int
+    threshold: float  # what a rule chose; when pooled, a dict by series
 
 
 TsbAdMetrics = TypedDict(
@@ -171,6 +172,24 @@ class Chance(TypedDict):
     value: float
     random_mean: float
     random_p95: float
+    p_value: float
+
+
+class Interval(TypedDict):
+    """The result of ``interval``."""
+
+    value: float
+    low: float
+    high: float
+    n_events: int
+
+
+class Difference(TypedDict):
+    """The result of ``difference``."""
+
+    value: float
+    low: float
+    high: float
     p_value: float
 
 

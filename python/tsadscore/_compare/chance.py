@@ -10,9 +10,8 @@ from .._inputs.batch import Series, map_series
 from .._inputs.columns import as_labels, as_scores
 from .._inputs.options import as_count
 from .._inputs.signatures import By, per_series
-from .._metrics.metric import Metric
-from .._metrics.plan import MetricLike, as_metric, call
-from .._metrics.threshold import Threshold, as_thresholds, threshold_of
+from .._metrics.plan import MetricLike, as_measure
+from .._metrics.threshold import Threshold, Thresholds
 from ..results import Chance, RandomGuess
 
 if TYPE_CHECKING:
@@ -53,6 +52,7 @@ def chance(
     metric: MetricLike,
     *,
     threshold: Threshold | None = None,
+    calibration: object = None,
     window: int = 100,
     n_draws: int = 200,
     seed: int = 0,
@@ -60,7 +60,7 @@ def chance(
 ) -> Chance:
     """One metric of a detector, beside what scores that know nothing would get.
 
-    ``metric``, ``threshold`` and ``window`` are as in `evaluate`, but NaN scores rank last.
+    The arguments are as in `evaluate`, but NaN scores rank last. A rule is fitted once.
 
     Returns
     -------
@@ -77,16 +77,17 @@ def chance(
     >>> result["value"], result["random_mean"] > 0.8
     (1.0, True)
     """
-    chosen, thresholds = as_metric(metric, "metric"), as_thresholds(threshold)
+    chosen, thresholds = as_measure(metric), Thresholds(threshold, calibration, by)
     draw = partial(
         _core.chance,
-        metric=chosen._value if isinstance(chosen, Metric) else partial(call, chosen, "metric"),
+        metric=chosen,
         window=as_count(window, "window"),
         n_draws=as_count(n_draws, "n_draws", 1),
         seed=as_count(seed, "seed"),
     )
 
     def compare(series: Series) -> Chance:
-        return draw(*series.inputs, threshold=threshold_of(thresholds, series.key))
+        tested = thresholds.apply(series.path, *series.inputs)
+        return draw(tested.truth, tested.scores, threshold=tested.threshold)
 
     return map_series(compare, [("y_true", y_true, as_labels), ("scores", scores, as_scores)], by)

@@ -12,12 +12,15 @@ from typing import TYPE_CHECKING, Any, Literal
 from .._core import Labels
 from .._extras import require
 from .._inputs.backends import backend_of
+from .._inputs.columns import as_labels
 from .._inputs.options import as_count, as_flag
+from .._inputs.pairing import check_keys
 from .._inputs.series import read_frame
 from .._metrics.plan import Metrics, Plan, make_plan
-from .._metrics.threshold import as_threshold
+from .._metrics.threshold import as_threshold, check_calibrated
+from ..thresholds import Rule
 from .board import COLUMNS, Leaderboard, SeriesResult
-from .tasks import BASELINES, Baseline, Loader, Task, failure, is_from_pair, read_labels
+from .tasks import BASELINES, Baseline, Loader, Scoring, Source, Task, failure, is_from_pair
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -34,7 +37,8 @@ def leaderboard(
     scores: Mapping[Any, Mapping[Any, Any] | Callable[[Any], Any]],
     *,
     metrics: Metrics | None = None,
-    threshold: float | None = None,
+    threshold: float | Rule | None = None,
+    calibration: Mapping[Any, Mapping[Any, Any] | Callable[[Any], Any]] | None = None,
     window: int | Mapping[Any, int] = 100,
     baseline: bool = True,
     seed: int = 0,
@@ -56,12 +60,14 @@ def leaderboard(
         For each detector, its scores by series name, or a function of the name that loads them.
         Functions are called one at a time on the calling thread, a few series ahead.
     metrics, threshold, window
-        As for `evaluate`, but one threshold serves all series, and ``window`` may give a number
-        for each.
+        As for `evaluate`, but one number or rule serves all series, and ``window`` may give a
+        number for each.
+    calibration
+        The scores that a rule is fitted on, given as ``scores`` are.
     baseline, seed
         Add three detectors that never see the data: uniform random scores, a constant alarm and
-        the row number. ``threshold`` is not in their units, so they get the best of a range of
-        alarm rates.
+        the row number. They follow a rule as any detector does. A number as ``threshold`` is not
+        in their units, so they then get the best of a range of alarm rates.
     threads
         How many to use. With ``executor``, how many workers to keep busy.
     executor
@@ -85,7 +91,9 @@ def leaderboard(
     if executor is not None and hasattr(executor, "get_executor"):
         raise TypeError("executor is a Dask client: pass client.get_executor(pure=False)")
     labels = _by_name(labels, "labels", "series")
-    sources = _sources(scores, as_flag(baseline, "baseline"), as_count(seed, "seed"))
+    sources = _sources(scores, "scores")
+    trained = _calibrations(calibration, sources, threshold)
+    sources |= _baselines(sources, as_flag(baseline, "baseline"), as_count(seed, "seed"))
     windows = _windows(window, labels)
     threshold = None if threshold is None else as_threshold(threshold, "threshold")
     chosen = make_plan(metrics, threshold is not None, max(windows.values()))
@@ -100,10 +108,11 @@ def leaderboard(
 
     def tasks(advance: Callable[[int], object]) -> Iterator[Task]:
         for series, result in results.items():
-            pending: dict[Hashable, Any] = {}
+            pending: dict[Hashable, Source] = {}
+            scoring = Scoring(Plan(chosen.chosen, chosen.has_threshold, windows[series]), threshold)
             try:
                 truth = labels[series]
-                scanned = read_labels(truth, chosen)
+                scanned = scoring.tested(*scoring.read(("labels", truth, as_labels)))
                 result.length, result.undefined = len(scanned), _undefined(chosen, scanned)
             except Exception as error:  # a lazy mapping may raise anything
                 result.undefined = list(chosen.chosen)
@@ -112,16 +121,18 @@ def leaderboard(
                 }
                 advance(len(sources))
                 continue
-            plan = Plan(chosen.chosen, chosen.has_threshold, windows[series])
             for position, (detector, source) in enumerate(sources.items(), 1):
                 try:
-                    pending[detector] = _fetch(source, series, is_remote=executor is not None)
+                    parts = (source, trained[detector]) if detector in trained else (source,)
+                    pending[detector] = Source(
+                        *(_fetch(part, series, is_remote=executor is not None) for part in parts)
+                    )
                 except Exception as error:
                     result.cells[detector] = failure(error, detector, series, records_errors)
                     advance(1)
                 is_full = len(pending) * result.length >= _TASK_SAMPLES
                 if pending and (is_full or position == len(sources)):
-                    yield Task(series, truth, pending, plan, threshold, records_errors)
+                    yield Task(series, truth, pending, scoring, records_errors)
                     pending = {}
 
     with ExitStack() as stack:
@@ -189,18 +200,35 @@ def _by_name(values: Any, name: str, of: str) -> Mapping[Any, Any]:
     return mapping
 
 
-def _sources(scores: Any, baseline: bool, seed: int) -> dict[Hashable, Any]:
+def _sources(scores: Any, name: str) -> dict[Hashable, Any]:
     sources: dict[Hashable, Any] = {}
-    for detector, source in _by_name(scores, "scores", "detector").items():
-        if baseline and detector in BASELINES:
-            raise ValueError(f"{detector!r} is the name of a baseline: rename that detector")
+    for detector, source in _by_name(scores, name, "detector").items():
         if isinstance(source, Mapping):
             sources[detector] = source
         elif callable(source):
             sources[detector] = Loader(source)
         else:
-            sources[detector] = _by_name(source, f"scores[{detector!r}]", "series")
-    return sources | dict.fromkeys(BASELINES if baseline else (), Baseline(seed))
+            sources[detector] = _by_name(source, f"{name}[{detector!r}]", "series")
+    return sources
+
+
+def _calibrations(
+    calibration: Any, sources: dict[Hashable, Any], threshold: Any
+) -> dict[Hashable, Any]:
+    if calibration is None:
+        return {}
+    check_calibrated(isinstance(threshold, Rule))
+    trained = _sources(calibration, "calibration")
+    check_keys(sources, "scores", trained, "calibration")
+    return trained
+
+
+def _baselines(sources: dict[Hashable, Any], are_wanted: bool, seed: int) -> dict[Hashable, Any]:
+    names = BASELINES if are_wanted else ()
+    for name in names:
+        if name in sources:
+            raise ValueError(f"{name!r} is the name of a baseline: rename that detector")
+    return dict.fromkeys(names, Baseline(seed))
 
 
 def _windows(window: Any, labels: Mapping[Any, Any]) -> dict[Hashable, int]:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
 import zlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 from .. import _core
-from .._inputs.batch import read_one
+from .._inputs.batch import Input, read_alone, read_one
 from .._inputs.columns import as_labels, as_scores
 from .._metrics.plan import Plan
+from .._metrics.threshold import Tested, apply_rule
+from ..thresholds import Rule, Validation
 
 BASELINES = ("uniform random", "constant", "time ramp")
 _LARGEST_PRIME_SEED = 2**64 - 59
@@ -37,48 +40,88 @@ class Cell(NamedTuple):
     error: str | None = None
 
 
+class Source(NamedTuple):
+    """One detector on one series: its scores, and those that a rule is fitted on, if any."""
+
+    scores: Any
+    calibration: Any = None
+
+
+class Scoring(NamedTuple):
+    """How every detector is scored on a series."""
+
+    plan: Plan
+    threshold: float | Rule | None
+
+    def read(self, *inputs: Input) -> Sequence[Any]:
+        is_ordered = self.plan.depends_on_order or isinstance(self.threshold, Validation)
+        return read_one(inputs, is_ordered).inputs
+
+    def tested(self, truth: _core.Labels) -> _core.Labels:
+        """The labels of the rows that are scored."""
+        return self.threshold._kernel.tested(truth) if isinstance(self.threshold, Rule) else truth
+
+
 class Task(NamedTuple):
     """Some detectors on one series."""
 
     series: Hashable
     labels: Any
-    sources: dict[Hashable, Any]
-    plan: Plan
-    threshold: float | None
+    sources: dict[Hashable, Source]
+    scoring: Scoring
     records_errors: bool
 
     def run(self) -> dict[Hashable, Cell]:
         cells = {}
         for detector, source in self.sources.items():
             try:
-                cells[detector] = self._cell(detector, source)
+                if isinstance(source.scores, Baseline):
+                    cells[detector] = self._baseline(str(detector), source.scores)
+                else:
+                    cells[detector] = self._detector(source)
             except Exception as error:  # a loader may raise anything
                 cells[detector] = failure(error, detector, self.series, self.records_errors)
         return cells
 
-    def _cell(self, detector: Hashable, source: Any) -> Cell:
-        if isinstance(source, Baseline):
-            # Seeded by name, so that a series scores the same in any corpus and any process.
-            name = zlib.crc32(ascii(str(self.series)).encode())
-            seed = (source.seed << 32 | name) % _LARGEST_PRIME_SEED
-            truth = read_labels(self.labels, self.plan)
-            values = _core.evaluate_baseline(str(detector), truth, self.plan.core, seed)
-            if self.plan.functions:
-                made_up = _core.baseline_scores(str(detector), len(truth), seed)
-                values = self.plan.with_functions(values, truth, made_up)
+    def _detector(self, source: Source) -> Cell:
+        truth, scores = self.scoring.read(
+            ("labels", self.labels, as_labels), ("scores", self._load(source.scores), as_scores)
+        )
+        threshold = self.scoring.threshold
+        if not isinstance(threshold, Rule):
+            return self._cell(Tested(truth, scores, threshold))
+        calibration = source.calibration
+        if calibration is not None:
+            calibration = read_alone(self._load(calibration), "calibration", as_scores, False)
+        return self._cell(apply_rule(threshold, truth, scores, calibration))
+
+    def _baseline(self, name: str, baseline: Baseline) -> Cell:
+        # Seeded by name, so that a series scores the same in any corpus and any process.
+        series = zlib.crc32(ascii(str(self.series)).encode())
+        seed = (baseline.seed << 32 | series) % _LARGEST_PRIME_SEED
+        (truth,) = self.scoring.read(("labels", self.labels, as_labels))
+        plan, rule = self.scoring
+        if not isinstance(rule, Rule):
+            values = _core.evaluate_baseline(name, truth, plan.core, seed)
+            if plan.functions:
+                values = plan.with_functions(
+                    values, truth, _core.baseline_scores(name, len(truth), seed)
+                )
             return Cell(values)
-        scores = source.load(self.series) if isinstance(source, Loader) else source
-        inputs = ("labels", self.labels, as_labels), ("scores", scores, as_scores)
-        truth, scores = read_one(inputs, self.plan.depends_on_order).inputs
-        values, n_unscored = self.plan.core.compare(truth, scores, self.threshold)
-        return Cell(self.plan.with_functions(values, truth, scores), n_unscored)
+        scores = _core.baseline_scores(name, len(truth), seed)
+        try:
+            return self._cell(apply_rule(rule, truth, scores, None))
+        except ValueError:  # constant scores have no tail to fit, and so raise no alarm
+            tested = self.scoring.tested(truth)
+            return self._cell(Tested(tested, scores[len(truth) - len(tested) :], math.inf))
 
+    def _load(self, source: Any) -> Any:
+        return source.load(self.series) if isinstance(source, Loader) else source
 
-def read_labels(labels: Any, plan: Plan) -> _core.Labels:
-    scanned: _core.Labels = read_one([("labels", labels, as_labels)], plan.depends_on_order).inputs[
-        0
-    ]
-    return scanned
+    def _cell(self, tested: Tested) -> Cell:
+        plan = self.scoring.plan
+        values, n_unscored = plan.core.compare(*tested)
+        return Cell(plan.with_functions(values, tested.truth, tested.scores), n_unscored)
 
 
 def failure(error: Exception, detector: Hashable, series: Hashable, is_recorded: bool) -> Cell:

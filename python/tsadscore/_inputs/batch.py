@@ -130,11 +130,13 @@ def read_one(inputs: Sequence[Input], ordered: bool = True) -> Series:
     return map_series(lambda series: series, single, None, ordered)
 
 
-def read_alone(values: Any, name: str, check: Callable[[Any, str], _Item]) -> _Item:
+def read_alone(
+    values: Any, name: str, check: Callable[[Any, str], _Item], ordered: bool = True
+) -> _Item:
     """One series that is paired with nothing, in time order."""
     if type(values) is np.ndarray:
         return check(values, name)
-    checked: _Item = read_one([(name, values, check)]).inputs[0]
+    checked: _Item = read_one([(name, values, check)], ordered).inputs[0]
     return checked
 
 

@@ -13,7 +13,7 @@ from .._inputs.signatures import By
 from ..results import Evaluation
 from .corpus import rival_detectors
 from .plan import Metrics, Plan, make_plan
-from .threshold import Threshold, as_thresholds, threshold_of
+from .threshold import Threshold, Thresholds
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -24,6 +24,7 @@ _Key = TypeVar("_Key")
 
 class _Options(TypedDict, total=False):
     threshold: Threshold | None
+    calibration: object
     window: int
 
 
@@ -70,6 +71,7 @@ def evaluate(
     *,
     metrics: Metrics | None = None,
     threshold: Threshold | None = None,
+    calibration: object = None,
     window: int = 100,
     pooled: bool = False,
     by: By | None = None,
@@ -86,7 +88,12 @@ def evaluate(
         scores.
     threshold
         With it, the default has each protocol's precision, recall and F1 of
-        ``scores >= threshold`` in place of its best F1. It may be a dict by series.
+        ``scores >= threshold`` in place of its best F1. It may be a rule from
+        `tsadscore.thresholds`, whose number the result then has as ``threshold``, or a dict of
+        numbers and rules by series.
+    calibration
+        The detector's scores on training data, shaped like ``scores``. A rule is fitted on them,
+        and without them on ``scores``.
     window
         The buffer of VUS and range-AUC, unless the metric has its own.
     pooled
@@ -98,28 +105,32 @@ def evaluate(
     >>> evaluate([0, 1, 1, 0], [0.1, 0.9, 0.3, 0.4], metrics=["roc_auc", "best_composite_f1"])
     {'roc_auc': 0.75, 'best_composite_f1': 1.0}
     """
-    thresholds = as_thresholds(threshold)
-    plan = make_plan(metrics, thresholds is not None, window)
-    if pooled is not False and as_flag(pooled, "pooled"):
-        return _pool(_pooled_plan(plan, is_default=metrics is None), y_true, scores, thresholds, by)
-    if not isinstance(thresholds, dict):
+    plan = make_plan(metrics, threshold is not None, window)
+    is_pooled = pooled is not False and as_flag(pooled, "pooled")
+    if not is_pooled and calibration is None and (threshold is None or type(threshold) is float):
         return on_scores(
-            plan.evaluate, y_true, scores, by, thresholds, ordered=plan.depends_on_order
+            plan.evaluate, y_true, scores, by, threshold, ordered=plan.depends_on_order
         )
+    thresholds = Thresholds(threshold, calibration, by)
+    if thresholds.have_rules and "threshold" in plan.chosen:
+        raise ValueError("'threshold' is the key of the rule's threshold: give that metric another")
+    if is_pooled:
+        return _pool(_pooled_plan(plan, is_default=metrics is None), y_true, scores, thresholds, by)
 
-    def figures(series: Series) -> dict[str, float]:
-        truth, values = series.inputs
-        return plan.evaluate(truth, values, threshold_of(thresholds, series.key))
+    def figures(series: Series) -> dict[str, Any]:
+        tested = thresholds.apply(series.path, *series.inputs)
+        values: dict[str, Any] = plan.evaluate(*tested)
+        return values | {"threshold": tested.threshold} if thresholds.have_rules else values
 
     inputs = ("y_true", y_true, as_labels), ("scores", scores, as_scores)
-    return map_series(figures, inputs, by, plan.depends_on_order)
+    return map_series(figures, inputs, by, plan.depends_on_order or thresholds.depend_on_order)
 
 
 def _pooled_plan(plan: Plan, *, is_default: bool) -> Plan:
     if not plan.has_threshold:
         raise ValueError(
-            "pooled=True adds up the counts at a threshold, so it needs threshold=: one number, "
-            "or a dict by series"
+            "pooled=True adds up the counts at a threshold, so it needs threshold=: a number, "
+            "a rule, or a dict by series"
         )
     if plan.functions:
         raise ValueError(
@@ -132,18 +143,25 @@ def _pooled_plan(plan: Plan, *, is_default: bool) -> Plan:
     )
 
 
-def _pool(plan: Plan, y_true: Any, scores: Any, thresholds: Any, by: Any) -> dict[str, Any]:
+def _pool(plan: Plan, y_true: Any, scores: Any, thresholds: Thresholds, by: Any) -> dict[str, Any]:
     """One result, or one for each detector if several share a truth."""
     detectors = rival_detectors(y_true, scores, by)
     pools = {detector: _core.Pool(plan.core) for detector in detectors or [None]}
 
+    fitted: dict[Any, dict[Any, Any]] = {detector: {} for detector in pools}
+
     def add(series: Series) -> None:
-        truth, values = series.inputs
-        pools[series.path[0] if detectors else None].add(
-            truth, values, threshold_of(thresholds, series.key)
-        )
+        detector = series.path[0] if detectors else None
+        tested = thresholds.apply(series.path, *series.inputs)
+        pools[detector].add(*tested)
+        fitted[detector][series.key] = tested.threshold
 
     inputs = ("y_true", y_true, as_labels), ("scores", scores, as_scores)
-    map_series(add, inputs, by, plan.depends_on_order)
+    map_series(add, inputs, by, plan.depends_on_order or thresholds.depend_on_order)
     results: dict[Any, Any] = {detector: pool.values() for detector, pool in pools.items()}
-    return results if detectors else pools[None].values()
+    if thresholds.have_rules:
+        for detector, by_series in fitted.items():
+            # A single series has the key None, or that of its detector.
+            is_single = list(by_series) == [detector]
+            results[detector]["threshold"] = by_series[detector] if is_single else by_series
+    return results if detectors else results[None]

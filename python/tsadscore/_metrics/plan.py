@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -91,6 +91,12 @@ def as_metric(one: Any, name: str) -> Metric | Function:
         )
     chosen: Metric | Function = one
     return chosen
+
+
+def as_measure(metric: Any) -> _core.Metric | Function:
+    """The argument ``metric``, for a kernel that scores a series many times."""
+    chosen = as_metric(metric, "metric")
+    return chosen._value if isinstance(chosen, Metric) else partial(call, chosen, "metric")
 
 
 def call(function: Function, key: str, flags: Array, scores: Array) -> float:

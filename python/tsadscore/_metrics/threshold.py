@@ -1,36 +1,100 @@
-"""The ``threshold`` of a call: one for all series, or one for each."""
+"""The ``threshold`` of a call: a number or a rule, for all series or for each."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Mapping
-from typing import Any, TypeAlias
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from .._core import Labels
+from .._inputs.batch import Path, map_series
+from .._inputs.columns import as_scores
 from .._inputs.options import as_float
+from ..thresholds import Rule, Validation
 
-Threshold: TypeAlias = float | Mapping[Any, float]
+if TYPE_CHECKING:
+    from .._inputs.columns import Array
 
-
-def as_thresholds(threshold: Any) -> float | dict[Any, float] | None:
-    if threshold is None:
-        return None
-    if hasattr(threshold, "keys"):  # a dict, or a pandas Series from groupby
-        return {key: as_threshold(one, f"threshold[{key!r}]") for key, one in threshold.items()}
-    return as_threshold(threshold, "threshold")
+Threshold: TypeAlias = float | Rule | Mapping[Any, float | Rule]
 
 
-def as_threshold(threshold: Any, name: str) -> float:
+class Tested(NamedTuple):
+    """The rows on which a threshold is tested, and that threshold."""
+
+    truth: Labels
+    scores: Array
+    threshold: float | None
+
+
+class Thresholds:
+    """The arguments ``threshold`` and ``calibration``, read once for all series of a call."""
+
+    def __init__(self, threshold: Any, calibration: Any = None, by: Any = None) -> None:
+        self._chosen: Any = None
+        if hasattr(threshold, "keys"):  # a dict, or a pandas Series from groupby
+            items = dict(threshold).items()
+            self._chosen = {key: as_threshold(one, f"threshold[{key!r}]") for key, one in items}
+        elif threshold is not None:
+            self._chosen = as_threshold(threshold, "threshold")
+        every = self._chosen.values() if isinstance(self._chosen, dict) else [self._chosen]
+        self.are_given = threshold is not None
+        self.have_rules = any(isinstance(one, Rule) for one in every)
+        self.depend_on_order = any(isinstance(one, Validation) for one in every)
+        self._calibration = None
+        if calibration is not None:
+            check_calibrated(self.have_rules)
+            # A dict is already by group, whereas a long table has yet to be split.
+            groups = None if isinstance(calibration, Mapping) else by
+            inputs = [("calibration", calibration, as_scores)]
+            self._calibration = map_series(lambda series: series.inputs[0], inputs, groups, False)
+
+    def apply(self, path: Path, truth: Labels, scores: Array) -> Tested:
+        """For the series that ``path`` leads to."""
+        threshold = self._chosen
+        if isinstance(threshold, dict):
+            if not path:
+                raise TypeError("threshold is a dict by series, but there is one series")
+            threshold = _entry(threshold, path[-1], "threshold")
+        if not isinstance(threshold, Rule):
+            return Tested(truth, scores, threshold)
+        return apply_rule(threshold, truth, scores, self._calibration_of(path))
+
+    def _calibration_of(self, path: Path) -> Any:
+        part = self._calibration
+        if part is None:
+            return None
+        for key in path:
+            if not isinstance(part, dict):
+                raise TypeError("scores holds several series, so calibration needs the same keys")
+            part = _entry(part, key, "calibration")
+        if isinstance(part, dict):
+            raise TypeError(f"calibration must be one series here, but has {list(part)[:8]}")
+        return part
+
+
+def as_threshold(threshold: Any, name: str) -> float | Rule:
+    if isinstance(threshold, Rule):
+        return threshold
     number = as_float(threshold, name)
     if math.isnan(number):
         raise ValueError(f"{name} must be a number, not NaN")
     return number
 
 
-def threshold_of(thresholds: float | dict[Any, float] | None, series: Hashable) -> float | None:
-    if not isinstance(thresholds, dict):
-        return thresholds
-    if series is None:
-        raise TypeError("threshold is a dict by series, but there is one series: pass a number")
-    if series not in thresholds:
-        raise ValueError(f"threshold has no entry for it, only for {list(thresholds)[:8]}")
-    return thresholds[series]
+def check_calibrated(has_rule: bool) -> None:
+    if not has_rule:
+        raise ValueError(
+            "calibration is what a rule is fitted on, so it needs one, such as "
+            "threshold=tsadscore.thresholds.Quantile(0.99)"
+        )
+
+
+def apply_rule(rule: Rule, truth: Labels, scores: Array, calibration: Array | None) -> Tested:
+    threshold, tested = rule._kernel.apply(truth, scores, calibration)
+    return Tested(tested, scores[len(truth) - len(tested) :], threshold)
+
+
+def _entry(by_series: dict[Any, Any], key: Any, name: str) -> Any:
+    if key not in by_series:
+        raise ValueError(f"{name} has no entry for {key!r}, only for {list(by_series)[:8]}")
+    return by_series[key]

@@ -10,9 +10,10 @@ from .. import _core
 from .._extras import require
 from .._inputs.batch import read_one
 from .._inputs.columns import as_labels, as_scores
-from .._inputs.options import as_float
 from .._inputs.time.axis import Axis
 from .._metrics.search import best_threshold
+from .._metrics.threshold import Thresholds
+from ..thresholds import Rule
 from ._canvas import BLUE, GREEN, GREY, ORANGE, RED, axes, legend
 
 if TYPE_CHECKING:
@@ -28,11 +29,17 @@ _OFF_SCALE = 1e300
 
 
 def timeline(
-    y_true: ArrayLike, scores: ArrayLike, *, threshold: float | None = None, ax: Axes | None = None
+    y_true: ArrayLike,
+    scores: ArrayLike,
+    *,
+    threshold: float | Rule | None = None,
+    calibration: ArrayLike | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """The scores, with caught and missed events shaded, and hits and false alarms marked.
 
-    The default threshold is the one with the best pointwise F1.
+    The default threshold is the one with the best pointwise F1. It may be a rule, as in
+    `evaluate`. The rows that `Validation` chooses on are greyed out, and earn no marks.
 
     >>> timeline([0, 1, 1, 0, 1], [0.1, 0.9, 0.3, 0.6, 0.2], threshold=0.5).get_ylabel()
     'score'
@@ -42,12 +49,18 @@ def timeline(
     if not len(values):
         raise ValueError("scores is empty, so there is nothing to draw")
     origin = "threshold" if threshold is not None else "best-F1 threshold"
+    tested = Thresholds(threshold, calibration).apply((), labels, values)
+    threshold = tested.threshold
     if threshold is None:
         threshold = best_threshold(labels, values)["threshold"]
-    threshold = as_float(threshold, "threshold")
+    n_untested = len(values) - len(tested.scores)
     with np.errstate(over="ignore"):  # beyond float32, a threshold is infinite
         anomalous, flagged = labels.to_array(), values >= threshold
-    caught = _core.point_adjust(labels, _core.Labels(flagged, "flags")) & anomalous
+    anomalous[:n_untested] = flagged[:n_untested] = False
+    caught = (
+        _core.point_adjust(_core.Labels(anomalous, "y_true"), _core.Labels(flagged, "flags"))
+        & anomalous
+    )
 
     values, has_line = values.astype(np.float64, copy=False), abs(threshold) < _OFF_SCALE
     is_on_scale = np.abs(values) < _OFF_SCALE
@@ -76,6 +89,9 @@ def timeline(
             zorder=0,
         )
         entries.append((shade, f"{name} event"))
+    if n_untested:
+        end = edges[np.searchsorted(bins, n_untested)]
+        entries.append((ax.axvspan(edges[0], end, color=GREY, alpha=0.15, zorder=0), "validation"))
     marks = [("hit", "o", GREEN, anomalous), ("false alarm", "x", ORANGE, ~anomalous)]
     for name, marker, colour, mask in marks:
         peaks = np.fmax.reduceat(np.where(flagged & mask, values, np.nan), bins)
