@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -134,13 +135,23 @@ def _data_folder() -> Path:
     return Path(os.environ.get("TSADSCORE_DATA", default))
 
 
-def _smd_labels(rng: Generator, n: int) -> Array:
-    """The Server Machine Dataset's 28 series end to end, from just before a random event on."""
+def _smd_machines() -> list[dict[str, Any]]:
     file = _data_folder() / "smd" / "segments.json"
     if not file.is_file():
         raise MissingDataError(f"no SMD labels at {file}; see --data")
+    return list(json.loads(file.read_text()).values())
+
+
+@cache
+def smd_event_lengths() -> Array:
+    segments = [segment for machine in _smd_machines() for segment in machine["segments"]]
+    return np.array([last - first + 1 for first, last in segments])
+
+
+def _smd_labels(rng: Generator, n: int) -> Array:
+    """The Server Machine Dataset's 28 series end to end, from just before a random event on."""
     parts = []
-    for machine in json.loads(file.read_text()).values():
+    for machine in _smd_machines():
         parts.append(np.zeros(machine["length"], bool))
         for first, last in machine["segments"]:
             parts[-1][first : last + 1] = True

@@ -1,12 +1,12 @@
 //! Error bars for one detector, and for the difference between two.
 
 use super::Better;
-use super::jackknife::{Spread, blocks, leave_each_out};
+use super::jackknife::{Spread, blocks, leave_each_out, with_lucky_catches};
 use crate::compat::tsb_ad::Figure;
 use crate::error::{Error, Result, check_lengths};
 use crate::kernels::series::Series;
 use crate::metrics::protocols::AnyProtocol;
-use crate::plan::{Metric, Plan, Settings};
+use crate::plan::{Metric, Plan, Rate, Settings};
 
 /// A metric's value, and where it would lie on far more data of the same kind.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,6 +41,8 @@ pub struct Difference {
 pub struct Jackknife {
     value: f64,
     without_blocks: Vec<f64>,
+    /// If the value is 0, which leaves no spread to see, what a few catches would make of it.
+    with_luck: Option<f64>,
     n_events: usize,
 }
 
@@ -75,12 +77,17 @@ impl Series<'_> {
             return Err(Error::DoesNotSettle(metric.name()));
         }
         let plan = Plan::new([metric], settings)?;
-        self.jackknife_of(metric.better(), |series| {
+        let mut jackknife = self.jackknife_of(metric.better(), |series| {
             if is_cancelled() {
                 return Err(Error::Cancelled);
             }
             Ok(plan.compare(series, settings.threshold)?[0])
-        })
+        })?;
+        if let Metric::AtThreshold(AnyProtocol::PointAdjusted(_), Rate::Precision) = metric {
+            // One catch of an event longer than any here could outweigh all false alarms.
+            jackknife.with_luck = jackknife.with_luck.and(Some(1.0));
+        }
+        Ok(jackknife)
     }
 
     /// As [`Self::jackknife`], for any `measure` that lies in [0, 1] or is NaN.
@@ -101,8 +108,9 @@ impl Series<'_> {
         let (value, n_events) = (share(self)?, self.truth.runs().len());
         let blocks = if n_events < 2 || value.is_nan() { Vec::new() } else { blocks(&self.truth) };
         // If all alarms lie in one block, the rest have no precision, and have earned none.
-        let without_blocks = better.with_failures(&leave_each_out(self, &blocks, share)?);
-        Ok(Jackknife { value, without_blocks, n_events })
+        let without_blocks = better.with_failures(&leave_each_out(self, &blocks, &mut share)?);
+        let with_luck = (value == 0.0).then(|| with_lucky_catches(self, share)).transpose()?;
+        Ok(Jackknife { value, without_blocks, with_luck, n_events })
     }
 }
 
@@ -128,7 +136,8 @@ impl Jackknife {
         let (centre, margin, unseen) =
             (logit(value), spread.margin(level), self.unseen_share(level));
         let low = share(centre - margin).min(value * (1.0 - unseen));
-        let high = share(centre + margin).max(value + (1.0 - value) * unseen);
+        let reached = self.with_luck.unwrap_or(value).max(value);
+        let high = share(centre + margin).max(reached + (1.0 - reached) * unseen);
         Ok(Interval { value, low: low.max(0.0), high: high.min(1.0), n_events })
     }
 
@@ -144,18 +153,23 @@ impl Jackknife {
         let value = self.value - other.value;
         let pairs = self.without_blocks.iter().zip(&other.without_blocks);
         let differences: Vec<f64> = pairs.map(|(own, other)| own - other).collect();
-        let Some(spread) = Spread::of(&differences) else {
+        let Some(mut spread) = Spread::of(&differences) else {
             let p_value = if value.is_nan() { value } else { 1.0 };
             return Ok(Difference { value, low: -1.0, high: 1.0, p_value });
         };
+        let do_blocks_agree = spread.standard_error < ROUNDING;
+        // Three catches lie about three standard errors from none.
+        let luck = self.with_luck.unwrap_or(0.0).max(other.with_luck.unwrap_or(0.0)).max(0.0) / 3.0;
+        spread.standard_error = spread.standard_error.hypot(luck);
         let margin = spread.margin(level);
         let (mut low, mut high, mut p_value) =
             (value - margin, value + margin, spread.p_value(value));
-        if spread.standard_error < ROUNDING {
+        if do_blocks_agree {
             // Blocks that all agree show no spread, yet the next event may differ.
             let unseen = self.unseen_share(level);
-            (low, high) = (value - (value + 1.0) * unseen, value + (1.0 - value) * unseen);
-            p_value = (1.0 + value.abs()).powf(-(self.n_events as f64));
+            low = low.min(value - (value + 1.0) * unseen);
+            high = high.max(value + (1.0 - value) * unseen);
+            p_value = p_value.max((1.0 + value.abs()).powf(-(self.n_events as f64)));
         }
         // Equal detectors see all blocks favour the same one of them this often.
         p_value = p_value.max(0.5_f64.powi(differences.len() as i32 - 1));

@@ -3,6 +3,7 @@
 //! Neighbouring rows are far from independent, and events differ in difficulty. So the unit of
 //! evidence is the event with the normal rows around it, and blocks hold whole events.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
@@ -60,6 +61,23 @@ where
     blocks.iter().map(without).collect()
 }
 
+/// `measure` of the series if the detector had given the highest score to the longest events.
+pub(super) fn with_lucky_catches(
+    series: &Series,
+    measure: impl FnOnce(&Series) -> Result<f64>,
+) -> Result<f64> {
+    // Something that was never seen may, by the rule of three, be expected about three times.
+    const CATCHES: usize = 3;
+    let mut events = series.truth.runs().to_vec();
+    events.sort_by_key(|event| Reverse(event.len()));
+    let mut scores = vec![0.0; series.truth.len()];
+    series.scores.read(0, &mut scores);
+    for event in events.into_iter().take(CATCHES) {
+        scores[event].fill(f64::MAX);
+    }
+    measure(&Series::new(&*series.truth, &scores)?)
+}
+
 /// How far an estimate may be from the truth, judged by its values without each block.
 pub(super) struct Spread {
     pub(super) standard_error: f64,
@@ -70,7 +88,9 @@ impl Spread {
     /// `None` for fewer than two values.
     pub(super) fn of(values: &[f64]) -> Option<Self> {
         let count = values.len() as f64;
-        let student = StudentsT::new(0.0, 1.0, count - 1.0).ok()?;
+        // Blocks differ far more than normal draws do, so their variance is only as sure as that of
+        // half as many. With all the degrees of freedom, equal detectors differed too often.
+        let student = StudentsT::new(0.0, 1.0, (count - 1.0) / 2.0).ok()?;
         // From the first value, so that equal values have a spread of exactly 0.
         let offsets: Vec<f64> = values.iter().map(|value| value - values[0]).collect();
         let centre = mean(&offsets);

@@ -1,0 +1,1 @@
+"""How often `interval` holds the true value, and how often `difference` cries wolf."""
