@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 
 from ..case import Case, LongRun
-from . import benchmarks, events, field, groups, leaderboard, protocols, ranking, startup, telemetry
+from . import (
+    benchmarks,
+    events,
+    field,
+    groups,
+    leaderboard,
+    protocols,
+    ranking,
+    startup,
+    telemetry,
+    thresholds,
+)
 
 CASES = [
     *ranking.CASES,
@@ -13,6 +24,7 @@ CASES = [
     *events.CASES,
     *field.CASES,
     *benchmarks.CASES,
+    *thresholds.CASES,
     *leaderboard.CASES,
     *startup.CASES,
 ]

@@ -1,10 +1,11 @@
 """One call of each public function. The first word of a name is the function."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import tsadscore as ts
-from tsadscore import telemetry, tsb_ad
+from tsadscore import telemetry, thresholds, tsb_ad
 
 from ..inputs import ALARM_LEVEL
 from .samples import Sample
@@ -37,6 +38,14 @@ def _from_windows(reduce: str) -> Call:
     return lambda x: ts.from_windows(x.scores, x.n + 99, window_size=100, reduce=reduce)
 
 
+def _tail(x: Sample) -> float:
+    with suppress(ValueError):  # short or constant scores have none, and the refusal is timed
+        return _TAIL.fit(x.scores)
+    return 0
+
+
+_QUANTILE, _SIGMA = thresholds.Quantile(0.99), thresholds.Sigma()
+_TAIL, _VALIDATION = thresholds.PeaksOverThreshold(), thresholds.Validation()
 _RANKING = (ts.roc_auc, ts.average_precision, ts.precision_at_k, ts.point_adjusted_area)
 _AREAS = (ts.vus, ts.range_auc, ts.pate, ts.nab_score, ts.curve, ts.evaluate)
 _OVERLAPS = (ts.precision, ts.recall, ts.f1_score, ts.iou, ts.detection_delays, ts.detection_delay)
@@ -67,6 +76,12 @@ ON_SCORES: dict[str, Call] = {
         {0: x.labels}, {0: x.scores}, threshold=ALARM_LEVEL, pooled=True
     ),
     "chance": _on_scores(ts.chance, "roc_auc", n_draws=1),
+    "interval": _on_scores(ts.interval, "roc_auc"),
+    "difference": lambda x: ts.difference(x.labels, x.scores, x.weights, "roc_auc"),
+    "Quantile": lambda x: _QUANTILE.fit(x.scores),
+    "Sigma": lambda x: _SIGMA.fit(x.scores),
+    "PeaksOverThreshold": _tail,
+    "Validation": lambda x: _VALIDATION.fit(x.scores, x.labels),
     "ucr_score": lambda x: ts.ucr_score(x.one_event, x.scores),
     "estimate_window": lambda x: ts.estimate_window(x.scores),
     "ScoreAggregator": lambda x: ts.ScoreAggregator().aggregate(x.scores, x.flags),
