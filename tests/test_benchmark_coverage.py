@@ -6,10 +6,10 @@ CALLS = ON_SCORES | ON_LABELS
 
 
 def test_every_public_function_has_a_benchmark_case():
-    modules = (tsadscore, tsadscore.telemetry, tsadscore.tsb_ad)
+    modules = (tsadscore, tsadscore.telemetry, tsadscore.thresholds, tsadscore.tsb_ad)
     public = {name for m in modules for name in m.__all__ if callable(getattr(m, name))}
-    results_of_calls = {"Leaderboard", "Metric"}
-    assert public - results_of_calls == {name.split()[0] for name in CALLS}
+    never_called = {"Leaderboard", "Metric", "Rule"}
+    assert public - never_called == {name.split()[0] for name in CALLS}
 
 
 def test_every_case_runs():

@@ -16,7 +16,7 @@ import numpy as np
 from typing_extensions import assert_type
 
 import tsadscore as ts
-from tsadscore import telemetry, tsb_ad
+from tsadscore import telemetry, thresholds, tsb_ad
 
 y, s = [0, 1, 1, 0], np.array([0.1, 0.9, 0.4, 0.2])
 assert_type(ts.roc_auc(y, s), float)
@@ -37,6 +37,15 @@ assert_type(ts.best_threshold(y, s, "point_adjusted", k=0.5)["threshold"], float
 assert_type(ts.curve(y, s)["recall"].size, int)
 assert_type(ts.vus(y, s)["pr"], float)
 assert_type(ts.chance(y, s, "roc_auc")["p_value"], float)
+rule = thresholds.Quantile(0.9)
+assert_type(rule.fit(s), float)
+assert_type(thresholds.Validation(0.5, "point_adjusted", k=0.2).fit(s, y), float)
+assert_type(ts.evaluate(y, s, threshold=rule, calibration=s)["threshold"], float)
+assert_type(ts.evaluate({"a": y}, {"a": s}, threshold={"a": rule})["a"]["threshold"], float)
+assert_type(ts.interval(y, s, pak)["n_events"], int)
+assert_type(ts.interval({"a": y}, {"a": s}, "roc_auc")["a"]["low"], float)
+assert_type(ts.difference(y, s, s, "pointwise_f1", threshold=(rule, 0.5))["p_value"], float)
+assert_type(ts.difference({"a": y}, {"a": s}, {"a": s}, "roc_auc")["a"]["high"], float)
 assert_type(ts.nab_score([y], [s])["score"], float)
 assert_type(ts.recall(ts.to_events(y), ts.Events([(1, 2)])), float)
 assert_type(ts.score_alerts([(1, 5)], [2], late=1)["n_caught"], int)
@@ -51,6 +60,8 @@ MISTAKES = {
     'print(ts.evaluate({"a": y}, {"a": s})["a"]["vus_rock"])': "vus_rock",
     'print(ts.evaluate({"a": y}, {"a": s}, threshold=1, pooled=True)["f1"])': '"f1"',
     'print(ts.vus({"cpu": y}, {"cpu": s})["cpu"]["prc"])': "prc",
+    'print(ts.interval(y, s, "roc_auc")["lower"])': "lower",
+    "thresholds.Sigma(sigmas=3)": "sigmas",
     "ts.vus(y, s, windw=3)": "No overload variant",
 }
 
@@ -68,7 +79,7 @@ def test_mypy_finds_the_mistakes_in_a_script_and_nothing_else(tmp_path):
 
 def test_every_public_function_has_an_example():
     public = PUBLIC | {f"plot.{name}": getattr(plot, name) for name in plot.__all__}
-    public["Leaderboard"] = tsadscore.Leaderboard
+    public |= {"Leaderboard": tsadscore.Leaderboard, "Rule": tsadscore.thresholds.Rule}
     assert not [
         name for name, value in public.items() if ">>>" not in (inspect.getdoc(value) or "")
     ]

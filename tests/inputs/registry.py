@@ -1,17 +1,18 @@
 """Every public callable, classified by what it reads."""
 
 import inspect
-from functools import cache
+from functools import cache, wraps
 
 import numpy as np
 from matplotlib.figure import Figure
 
 import tsadscore as ts
-from tsadscore import plot, telemetry, tsb_ad
+from tsadscore import plot, telemetry, thresholds, tsb_ad
 
 ROLES = {
     **dict.fromkeys(["y_true", "truth", "labels", "window_flags"], "labels"),
     **dict.fromkeys(["scores", "score", "values", "window_scores", "data"], "scores"),
+    **dict.fromkeys(["scores_a", "scores_b"], "scores"),
     **dict.fromkeys(["y_pred", "pred"], "flags"),
 }
 TRUTHS = ("labels", "one event")
@@ -57,6 +58,29 @@ def figure(function):
     return Call(function, through=heights)
 
 
+def as_float32(threshold):
+    """Rounded up, which is what a rule gives in the containers that hold float32."""
+    nearest = np.float32(threshold)
+    return float(
+        np.nextafter(nearest, np.float32(np.inf)) if float(nearest) < threshold else nearest
+    )
+
+
+def fit(rule, **options):
+    fitted = wraps(rule.fit)(lambda **series: as_float32(rule.fit(**series)))
+    return Call(type(rule), through=fitted, **options)
+
+
+def evaluate_with(rule):
+    def rounded(result):
+        if "threshold" in result:
+            return result | {"threshold": as_float32(result["threshold"])}
+        return {key: rounded(part) for key, part in result.items()}
+
+    evaluate = wraps(ts.evaluate)(lambda **arguments: rounded(ts.evaluate(**arguments)))
+    return Call(ts.evaluate, through=evaluate, metrics="pointwise_f1", threshold=rule)
+
+
 def board_of_one(y_true, scores):
     options = {"metrics": ["roc_auc", "vus_pr"], "window": 2, "baseline": False, "threads": 1}
     return ts.leaderboard({"series": y_true}, {"detector": {"series": scores}}, **options).rows
@@ -74,6 +98,7 @@ ORDER_FREE_METRICS = [
     Call(ts.best_threshold),
     Call(ts.curve),
     Call(ts.evaluate, metrics=["roc_auc", "average_precision", "best_pointwise_f1", "n_unscored"]),
+    evaluate_with(thresholds.Quantile(0.5)),
     Call(telemetry.prf),
     Call(telemetry.pr_auc),
     Call(telemetry.false_alarm_rate_at_recall),
@@ -81,6 +106,7 @@ ORDER_FREE_METRICS = [
 ORDERED_METRICS = [
     Call(ts.evaluate, window=2),
     Call(ts.evaluate, metrics=["roc_auc", "composite_f1"], threshold=0.5),
+    evaluate_with(thresholds.Validation(0.7)),
     Call(ts.vus, window=2),
     Call(ts.range_auc, window=2),
     Call(ts.pate, early=2, late=2),
@@ -101,6 +127,8 @@ ORDERED_METRICS = [
     Call(ts.detection_delays),
     Call(ts.detection_delay),
     Call(ts.chance, metric="vus_pr", window=2, n_draws=3),
+    Call(ts.interval, metric="roc_auc", level=0.5),
+    Call(ts.difference, metric="pointwise_f1", threshold=(0.25, 0.5), level=0.5),
     Call(telemetry.point_adjust),
     Call(telemetry.point_adjusted_f1),
     Call(telemetry.best_point_adjusted_f1),
@@ -119,6 +147,10 @@ ONE_SERIES = [
     *GROUPED_ONE_SERIES,
     Call(ts.from_windows, **WINDOWS),
     Call(ts.split_train_test),
+    fit(thresholds.Quantile(0.7)),
+    fit(thresholds.Sigma()),
+    fit(thresholds.PeaksOverThreshold(level=0.5)),
+    fit(thresholds.Validation(), roles={"y_true": "labels"}),
     Call(telemetry.windows_to_points, **WINDOWS),
     Call(telemetry.windows_to_point_scores, **WINDOWS),
 ]
@@ -126,7 +158,7 @@ AGGREGATORS = [ts.OrAggregator, ts.AndAggregator, ts.VoteAggregator, ts.ScoreAgg
 GROUPED_EVENTS = [ts.to_labels, ts.score_alerts]
 READ_NO_SERIES = [
     *(ts.Events, ts.expand_events, telemetry.evaluate_sequences, telemetry.sequence_prf),
-    *(ts.f_beta, ts.metric, ts.Metric, ts.Leaderboard, plot.critical_difference),
+    *(ts.f_beta, ts.metric, ts.Metric, ts.Leaderboard, thresholds.Rule, plot.critical_difference),
 ]
 
 TAKE_BY = {call.function for call in METRICS + GROUPED_ONE_SERIES} | {*GROUPED_EVENTS}

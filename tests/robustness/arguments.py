@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 import tsadscore
-from tsadscore import Events, plot, telemetry, tsb_ad
+from tsadscore import Events, plot, telemetry, thresholds, tsb_ad
 
 from ..support.own_functions import OWN, keywords
 
@@ -26,7 +26,12 @@ HOURS = pd.date_range("2024-05-01", periods=8, freq="h", tz="Europe/Paris")
 LOG = {"start": list(HOURS[[1, 5]]), "end": list(HOURS[[2, 7]]), "host": ["a", "b"]}
 HOSTS = list("aabbabab")
 BOARD = {"labels": {"a": LABELS, "b": LABELS[::-1]}, "scores": {"d": {"a": SCORES, "b": LABELS}}}
+RULES = [
+    *(thresholds.Quantile(0.5), thresholds.Sigma(), thresholds.Validation(0.5)),
+    thresholds.PeaksOverThreshold(level=0),
+]
 INSTANCES = {
+    **{type(rule): rule for rule in RULES},
     Events: Events([(1, 2), 6]),
     tsadscore.Metric: tsadscore.metric("best_point_adjusted_f1", k=0.2),
     tsadscore.Leaderboard: tsadscore.leaderboard(**BOARD, metrics="roc_auc"),
@@ -35,7 +40,7 @@ INSTANCES = {
 
 def public_callables(module):
     for name in module.__all__:
-        if callable(value := getattr(module, name)):
+        if callable(value := getattr(module, name)) and value is not thresholds.Rule:
             if value is not tsadscore.Leaderboard:  # only `leaderboard` makes one
                 yield f"{module.__name__}.{name}", value
             for method in dir(value) if inspect.isclass(value) else ():
@@ -44,17 +49,19 @@ def public_callables(module):
 
 
 PUBLIC = dict(
-    pair for module in (tsadscore, telemetry, tsb_ad, plot) for pair in public_callables(module)
+    pair
+    for module in (tsadscore, telemetry, thresholds, tsb_ad, plot)
+    for pair in public_callables(module)
 )
 
 _SOUND = {
     "y_true truth labels y_pred pred window_flags": LABELS,
-    "scores score values window_scores data time": SCORES,
+    "scores scores_a scores_b score values window_scores data time": SCORES,
     "events bounds predicted true_sequences": [(1, 2), (6, 6)],
     "incidents alerts": LOG,
     "other": Events([(2, 9)]),
     "rows": [{"true_positives": 1, "false_positives": 2, "false_negatives": 0}],
-    "precision recall": 0.5,
+    "precision recall q": 0.5,
     "metric name": "roc_auc",
     "board": INSTANCES[tsadscore.Leaderboard],
     "n_points": 20,
@@ -75,6 +82,10 @@ def sound_arguments(function):
         return dict(BOARD)
     if function is tsadscore.ucr_score:
         return {"y_true": np.arange(8) == 1, "scores": SCORES}
+    if isinstance(rule := getattr(function, "__self__", None), thresholds.PeaksOverThreshold):
+        return {"scores": np.arange(12.0)}
+    if isinstance(rule, thresholds.Validation):
+        return {"scores": SCORES, "y_true": LABELS}
     arguments = {}
     for name, parameter in inspect.signature(function).parameters.items():
         if parameter.kind is parameter.VAR_POSITIONAL:
@@ -206,6 +217,10 @@ functions = st.just(np.dot) | scalars.map(lambda result: lambda labels, scores: 
 metrics = functions | st.sampled_from(
     [tsadscore.metric(name, **options) for name in OWN for options in OWN[name].spread]
 )
+rules = st.sampled_from(RULES)
+levels = st.sampled_from([5e-324, 0.5, 0.95, 1 - 2**-53])
+one_threshold = numbers | rules
+calibrations = st.just(np.arange(12.0)) | containers
 # Options that would refuse nearly every arbitrary value at once.
 PLAUSIBLE = {
     "by": groups,
@@ -217,7 +232,10 @@ PLAUSIBLE = {
     "reduce": st.sampled_from(["mean", "max", "last", "centre"]),
     "metrics": st.lists(metrics, max_size=3)
     | st.dictionaries(st.sampled_from(["a", "series", "", 0]), metrics | scalars, max_size=3),
-    "threshold": numbers | st.fixed_dictionaries({"a": numbers, "b": numbers | scalars}),
+    "threshold": one_threshold
+    | st.fixed_dictionaries({"a": one_threshold, "b": one_threshold | scalars}),
+    "level": levels,
+    "share": levels,
     "pooled": st.booleans(),
     "unscored": st.sampled_from(["drop", "last"]),
     "weight": st.sampled_from(["length", "event", "sqrt", "log"]),
@@ -239,11 +257,18 @@ def odd_arguments(draw, function):
     if function in (tsadscore.metric, tsadscore.Metric):
         arguments[required[0]] = draw(st.sampled_from(tsadscore.METRICS))
         options += keywords(arguments[required[0]])
-    if function is tsadscore.chance:
+    if function in (tsadscore.chance, tsadscore.interval, tsadscore.difference):
         arguments["metric"] = draw(metrics)
     for name in options:
         if name in PLAUSIBLE and draw(st.booleans()):
             arguments[name] = draw(PLAUSIBLE[name])
+    if "calibration" in options and draw(st.integers(0, 3)) == 0:
+        arguments |= {"threshold": draw(rules), "calibration": draw(calibrations)}
+        if function is tsadscore.difference:
+            arguments["calibration"] = (arguments["calibration"], draw(calibrations))
+            arguments["threshold"] = (arguments["threshold"], draw(one_threshold))
+        if function is tsadscore.leaderboard:
+            arguments["calibration"] = {"d": {"a": arguments["calibration"], "b": SCORES}}
     is_long = isinstance(arguments.get("by"), str)
     if required and (is_long or draw(st.booleans())):
         container = draw(st.sampled_from(LONG_TABLES if is_long else CONTAINERS))

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import tsadscore as ts
-from tsadscore import telemetry, tsb_ad
+from tsadscore import telemetry, thresholds, tsb_ad
 
 from .child import run_capped
 
@@ -36,6 +36,11 @@ def calls(y, s):
         partial(ts.vus, y, s, n_thresholds=50),
         partial(ts.ucr_score, np.arange(N) == 9, s),
         partial(ts.chance, y, s, "roc_auc", n_draws=2),
+        partial(ts.interval, y, s, "roc_auc"),
+        partial(thresholds.Quantile(0.5).fit, s),
+        partial(thresholds.Sigma().fit, s),
+        partial(thresholds.PeaksOverThreshold().fit, s),
+        partial(thresholds.Validation().fit, s, y),
         partial(ts.estimate_window, s),
         partial(ts.to_events, y),
         partial(ts.to_labels, [(stamps[3], stamps[9])], stamps),

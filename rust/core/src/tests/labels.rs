@@ -60,6 +60,21 @@ proptest! {
     }
 
     #[test]
+    fn any_stretch_can_be_left_out((mut rng, len) in seeded(700)) {
+        let flags = flags(&mut rng, len);
+        let start = rng.usize(..=len);
+        for cut in [start..rng.usize(start..=len), start..start, 0..start, start..len, 0..len] {
+            let expected = [&flags[..cut.start], &flags[cut.end..]].concat();
+            on_each_level(|| {
+                let rest = Labels::new(&flags).unwrap().without(cut.clone());
+                assert_eq!(rest.to_vec(), expected);
+                assert_eq!(rest.runs(), runs(&expected));
+                assert_eq!(rest.count(), count(&expected));
+            });
+        }
+    }
+
+    #[test]
     fn a_bad_label_is_found_anywhere((mut rng, len) in seeded(400)) {
         let len = len + 2;
         let position = rng.usize(1..len);

@@ -3,6 +3,7 @@
 mod compare;
 mod ensemble;
 mod events;
+mod finite;
 mod groups;
 mod inputs;
 mod labels;
