@@ -75,7 +75,7 @@ def test_events_at_the_ends_or_one_row_apart_stay_apart(text):
     labels, seen = bits(text), []
     ts.interval(labels, labels, lambda y, _: seen.append(len(naive.events(y))) or 0.5)
     n_events = len(naive.events(labels))
-    assert seen == [n_events] + [n_events - 1] * n_events
+    assert seen == [n_events] + [n_events - 1] * n_events + [n_events]  # the longest one missed
 
 
 def test_nan_scores_rank_last():

@@ -40,14 +40,18 @@ def standard_error(values):
     return np.sqrt((len(values) - 1) * np.var(values))
 
 
+def with_longest_at(score, count, measure, labels, scores):
+    changed = scores.astype(float)
+    for start, end in sorted(events(labels), key=lambda event: event[0] - event[1])[:count]:
+        changed[start:end] = score
+    return measure(labels, changed)
+
+
 def luck(measure, labels, scores):
     """What a value of 0 would be with the longest events caught, and 0 for any other value."""
     if measure(labels, scores):
         return 0
-    lucky = scores.astype(float)
-    for start, end in sorted(events(labels), key=lambda event: event[0] - event[1])[:LUCKY_CATCHES]:
-        lucky[start:end] = np.finfo(float).max
-    return measure(labels, lucky)
+    return with_longest_at(np.finfo(float).max, LUCKY_CATCHES, measure, labels, scores)
 
 
 def interval(measure, labels, scores, level=0.95):
@@ -61,7 +65,8 @@ def interval(measure, labels, scores, level=0.95):
     half = student(len(logits)).ppf((1 + level) / 2) * standard_error(logits)
     reached = value or luck(measure, labels, scores)
     low, high = special.expit(logit(value) + np.array([-half, half])) * (1 + 2 * pad) - pad
-    low, high = min(low, value * kept), max(high, 1 - (1 - reached) * kept)
+    longest_missed = with_longest_at(np.finfo(float).min, 1, measure, labels, scores)
+    low, high = min(low, value * kept, longest_missed), max(high, 1 - (1 - reached) * kept)
     return {"value": value, "low": max(low, 0), "high": min(high, 1), "n_events": n_events}
 
 

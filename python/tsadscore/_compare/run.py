@@ -18,7 +18,7 @@ from .._inputs.pairing import check_keys
 from .._inputs.series import read_frame
 from .._metrics.plan import Metrics, Plan, make_plan
 from .._metrics.threshold import as_threshold, check_calibrated
-from ..thresholds import Rule
+from ..thresholds import Rule, Validation
 from .board import COLUMNS, Leaderboard, SeriesResult
 from .tasks import BASELINES, Baseline, Loader, Scoring, Source, Task, failure, is_from_pair
 
@@ -217,7 +217,7 @@ def _calibrations(
 ) -> dict[Hashable, Any]:
     if calibration is None:
         return {}
-    check_calibrated(isinstance(threshold, Rule))
+    check_calibrated(isinstance(threshold, Rule) and not isinstance(threshold, Validation))
     trained = _sources(calibration, "calibration")
     check_keys(sources, "scores", trained, "calibration")
     return trained

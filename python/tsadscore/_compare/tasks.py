@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import zlib
 from collections.abc import Callable, Hashable, Sequence
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from .. import _core
@@ -40,11 +41,17 @@ class Cell(NamedTuple):
     error: str | None = None
 
 
+class Absent(Enum):
+    """None is no marker here, since a loader may return it by mistake."""
+
+    CALIBRATION = auto()
+
+
 class Source(NamedTuple):
     """One detector on one series: its scores, and those that a rule is fitted on, if any."""
 
     scores: Any
-    calibration: Any = None
+    calibration: Any = Absent.CALIBRATION
 
 
 class Scoring(NamedTuple):
@@ -90,9 +97,11 @@ class Task(NamedTuple):
         threshold = self.scoring.threshold
         if not isinstance(threshold, Rule):
             return self._cell(Tested(truth, scores, threshold))
-        calibration = source.calibration
-        if calibration is not None:
-            calibration = read_alone(self._load(calibration), "calibration", as_scores, False)
+        calibration = None
+        if source.calibration is not Absent.CALIBRATION:
+            calibration = read_alone(
+                self._load(source.calibration), "calibration", as_scores, False
+            )
         return self._cell(apply_rule(threshold, truth, scores, calibration))
 
     def _baseline(self, name: str, baseline: Baseline) -> Cell:
@@ -110,10 +119,11 @@ class Task(NamedTuple):
             return Cell(values)
         scores = _core.baseline_scores(name, len(truth), seed)
         try:
-            return self._cell(apply_rule(rule, truth, scores, None))
+            fitted = apply_rule(rule, truth, scores, None)
         except ValueError:  # constant scores have no tail to fit, and so raise no alarm
             tested = self.scoring.tested(truth)
-            return self._cell(Tested(tested, scores[len(truth) - len(tested) :], math.inf))
+            fitted = Tested(tested, scores[len(truth) - len(tested) :], math.inf)
+        return self._cell(fitted)
 
     def _load(self, source: Any) -> Any:
         return source.load(self.series) if isinstance(source, Loader) else source

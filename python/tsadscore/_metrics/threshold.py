@@ -46,7 +46,14 @@ class Thresholds:
             # A dict is already by group, whereas a long table has yet to be split.
             groups = None if isinstance(calibration, Mapping) else by
             inputs = [("calibration", calibration, as_scores)]
-            self._calibration = map_series(lambda series: series.inputs[0], inputs, groups, False)
+            try:
+                self._calibration = map_series(
+                    lambda series: series.inputs[0], inputs, groups, False
+                )
+            except ValueError as error:
+                if groups is None:
+                    raise
+                raise ValueError(f"{error} calibration may also be a dict by group.") from error
 
     def apply(self, path: Path, truth: Labels, scores: Array) -> Tested:
         """For the series that ``path`` leads to."""
@@ -75,6 +82,8 @@ class Thresholds:
 def as_threshold(threshold: Any, name: str) -> float | Rule:
     if isinstance(threshold, Rule):
         return threshold
+    if isinstance(threshold, type) and issubclass(threshold, Rule):
+        raise TypeError(f"{name} is the class {threshold.__name__}: call it to make a rule")
     number = as_float(threshold, name)
     if math.isnan(number):
         raise ValueError(f"{name} must be a number, not NaN")
@@ -84,8 +93,8 @@ def as_threshold(threshold: Any, name: str) -> float | Rule:
 def check_calibrated(has_rule: bool) -> None:
     if not has_rule:
         raise ValueError(
-            "calibration is what a rule is fitted on, so it needs one, such as "
-            "threshold=tsadscore.thresholds.Quantile(0.99)"
+            "calibration is what a rule is fitted on, so it needs one other than Validation, "
+            "such as threshold=tsadscore.thresholds.Quantile(0.99)"
         )
 
 

@@ -1,7 +1,7 @@
 //! Error bars for one detector, and for the difference between two.
 
 use super::Better;
-use super::jackknife::{Spread, blocks, leave_each_out, with_lucky_catches};
+use super::jackknife::{Spread, blocks, leave_each_out, with_longest_scored};
 use crate::compat::tsb_ad::Figure;
 use crate::error::{Error, Result, check_lengths};
 use crate::kernels::series::Series;
@@ -41,6 +41,8 @@ pub struct Difference {
 pub struct Jackknife {
     value: f64,
     without_blocks: Vec<f64>,
+    /// The value if the longest event had been missed, as the next such event may be.
+    longest_missed: f64,
     /// If the value is 0, which leaves no spread to see, what a few catches would make of it.
     with_luck: Option<f64>,
     n_events: usize,
@@ -109,11 +111,16 @@ impl Series<'_> {
         let blocks = if n_events < 2 || value.is_nan() { Vec::new() } else { blocks(&self.truth) };
         // If all alarms lie in one block, the rest have no precision, and have earned none.
         let without_blocks = better.with_failures(&leave_each_out(self, &blocks, &mut share)?);
-        let with_luck = (value == 0.0).then(|| with_lucky_catches(self, share)).transpose()?;
-        Ok(Jackknife { value, without_blocks, with_luck, n_events })
+        let longest_missed = with_longest_scored(self, 1, f64::MIN, &mut share)?;
+        let with_luck = (value == 0.0)
+            .then(|| with_longest_scored(self, LUCKY_CATCHES, f64::MAX, share))
+            .transpose()?;
+        Ok(Jackknife { value, without_blocks, longest_missed, with_luck, n_events })
     }
 }
 
+/// Something that was never seen may, by the rule of three, be expected about three times.
+const LUCKY_CATCHES: usize = 3;
 /// How far rounding may carry a share past its ends.
 const ROUNDING: f64 = 1e-9;
 
@@ -135,7 +142,7 @@ impl Jackknife {
         };
         let (centre, margin, unseen) =
             (logit(value), spread.margin(level), self.unseen_share(level));
-        let low = share(centre - margin).min(value * (1.0 - unseen));
+        let low = share(centre - margin).min(value * (1.0 - unseen)).min(self.longest_missed);
         let reached = self.with_luck.unwrap_or(value).max(value);
         let high = share(centre + margin).max(reached + (1.0 - reached) * unseen);
         Ok(Interval { value, low: low.max(0.0), high: high.min(1.0), n_events })

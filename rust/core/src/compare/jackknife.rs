@@ -61,19 +61,19 @@ where
     blocks.iter().map(without).collect()
 }
 
-/// `measure` of the series if the detector had given the highest score to the longest events.
-pub(super) fn with_lucky_catches(
+/// `measure` of the series if the detector had given `score` to the `count` longest events.
+pub(super) fn with_longest_scored(
     series: &Series,
+    count: usize,
+    score: f64,
     measure: impl FnOnce(&Series) -> Result<f64>,
 ) -> Result<f64> {
-    // Something that was never seen may, by the rule of three, be expected about three times.
-    const CATCHES: usize = 3;
     let mut events = series.truth.runs().to_vec();
     events.sort_by_key(|event| Reverse(event.len()));
     let mut scores = vec![0.0; series.truth.len()];
     series.scores.read(0, &mut scores);
-    for event in events.into_iter().take(CATCHES) {
-        scores[event].fill(f64::MAX);
+    for event in events.into_iter().take(count) {
+        scores[event].fill(score);
     }
     measure(&Series::new(&*series.truth, &scores)?)
 }

@@ -5,6 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::data::scores::Scores;
+use crate::data::statistics::middle_pair;
 use crate::simd::{BLOCK, pack, vectorised};
 
 /// How many scores are finite, and between which values they lie.
@@ -20,21 +21,35 @@ impl Extent {
     pub(crate) fn of(scores: Scores) -> Option<Self> {
         Some(vectorised!(extent(scores))).filter(|extent| extent.count > 0)
     }
+}
 
-    /// The mean plus `k` standard deviations, in the population form.
-    pub(crate) fn mean_plus_deviations(self, scores: Scores, k: f64) -> f64 {
-        // Measured from the lowest score, equal scores have a deviation of exactly 0. In units of
-        // the largest, no square overflows or vanishes.
-        let unit = self.lowest.abs().max(self.highest.abs()).clamp(1e-300, 1e300);
-        let (scale, count) = (unit.recip(), self.count as f64);
-        let lowest = self.lowest * scale;
-        let excess = vectorised!(sum_of_powers(scores, scale, lowest)).0 / count;
-        let variance = vectorised!(sum_of_powers(scores, scale, lowest + excess)).1 / count;
-        match (excess + k * variance.sqrt()) * unit {
-            margin if margin.is_finite() => self.lowest + margin,
-            _ => (lowest + excess + k * variance.sqrt()) * unit,
-        }
+/// The mean of the finite scores plus `k` of their standard deviations, in the population form.
+pub(crate) fn mean_plus_deviations(scores: Scores, k: f64) -> Option<f64> {
+    // Measured from a middling score, one pass loses no digits, and equal scores deviate by 0.
+    let mut sample = finite_sample(scores, scores.len() / 64 + 1);
+    let centre = match middle_pair(&mut sample, f64::total_cmp) {
+        Some((middle, _)) => middle,
+        None => Extent::of(scores)?.lowest,
+    };
+    let mut unit = 1.0;
+    let (mut mean, mut mean_square) = vectorised!(mean_powers(scores, centre, unit));
+    if !(1e-200..1e200).contains(&mean_square) {
+        // Squares may have overflowed or vanished. In units of the largest score they cannot.
+        let Extent { lowest, highest, .. } = Extent::of(scores)?;
+        unit = lowest.abs().max(highest.abs()).clamp(1e-300, 1e300);
+        (mean, mean_square) = vectorised!(mean_powers(scores, centre, unit));
     }
+    let margin = mean + k * (mean_square - mean * mean).max(0.0).sqrt();
+    Some(if (margin * unit).is_finite() {
+        centre + margin * unit
+    } else {
+        (centre / unit + margin) * unit
+    })
+}
+
+fn finite_sample(scores: Scores, stride: usize) -> Vec<f64> {
+    let rows = (0..scores.len()).step_by(stride);
+    rows.map(|row| scores.get(row)).filter(|score| score.is_finite()).collect()
 }
 
 /// The finite scores that are strictly above `floor`, in their order.
@@ -55,8 +70,7 @@ pub(crate) fn finite_quantile(scores: Scores, share: f64) -> Option<(f64, usize)
 fn likely_bounds(scores: Scores, share: f64) -> (f64, f64) {
     // A prime, so that few periods hide from the sample.
     const STRIDE: usize = 127;
-    let rows = (0..scores.len()).step_by(STRIDE);
-    let mut sample: Vec<f64> = rows.map(|row| scores.get(row)).filter(|x| x.is_finite()).collect();
+    let mut sample = finite_sample(scores, STRIDE);
     let expected = share * sample.len() as f64;
     let slack = 4.0 * (expected * (1.0 - share)).sqrt() + 4.0;
     let mut at = |rank: f64| {
@@ -140,21 +154,25 @@ fn extent<S: Simd>(simd: S, scores: Scores) -> Extent {
     Extent { count, lowest: -(-lowest).reduce_max(), highest: highest.reduce_max() }
 }
 
-/// The sums of `score * scale - centre` and of its square, over the finite scores.
+/// The means of `(score - centre) / unit` and of its square, over the finite scores.
 #[simd]
-fn sum_of_powers<S: Simd>(simd: S, scores: Scores, scale: f64, centre: f64) -> (f64, f64) {
-    let zero = f64x8::splat(simd, 0.0);
-    let (mut sums, mut squares, mut spare) = (zero, zero, [0.0; BLOCK]);
+fn mean_powers<S: Simd>(simd: S, scores: Scores, centre: f64, unit: f64) -> (f64, f64) {
+    let (zero, scale) = (f64x8::splat(simd, 0.0), unit.recip());
+    let (mut sums, mut squares, mut count) = (zero, zero, 0);
+    let mut spare = [0.0; BLOCK];
     for index in 0..scores.len().div_ceil(BLOCK) {
         let (mut block_sums, mut block_squares) = (zero, zero);
         for group in scores.block(index, 0, &mut spare).as_chunks().0 {
             let values = f64x8::load_array_ref(simd, group);
-            let offsets = values.abs().simd_lt(f64::INFINITY).select(values * scale - centre, zero);
+            let is_finite = values.abs().simd_lt(f64::INFINITY);
+            let offsets = is_finite.select(values * scale - centre * scale, zero);
+            count += is_finite.to_bitmask().count_ones();
             block_sums += offsets;
             block_squares += offsets * offsets;
         }
         sums += block_sums;
         squares += block_squares;
     }
-    (sums.as_slice().iter().sum(), squares.as_slice().iter().sum())
+    let mean = |lanes: f64x8<S>| lanes.as_slice().iter().sum::<f64>() / f64::from(count);
+    (mean(sums), mean(squares))
 }

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::inputs::{scores, seeded};
 use super::{cases, on_each_level};
 use crate::data::scores::Scores;
-use crate::kernels::finite::{Extent, finite_above, finite_quantile};
+use crate::kernels::finite::{Extent, finite_above, finite_quantile, mean_plus_deviations};
 use crate::kernels::grid::interpolate;
 
 /// Checks the scores at both widths, beside the finite ones among them in their order.
@@ -66,7 +66,7 @@ proptest! {
             let close = (expected - 1e-12) * unit..=(expected + 1e-12) * unit;
             on_each_level(|| {
                 let Some(extent) = Extent::of(scores) else { return };
-                let actual = extent.mean_plus_deviations(scores, k);
+                let actual = mean_plus_deviations(scores, k).unwrap();
                 assert!(close.contains(&actual), "{actual:e} is not in {close:?}");
                 assert!(extent.lowest < extent.highest || actual == extent.lowest);
             });

@@ -6,7 +6,7 @@ mod validation;
 use crate::data::labels::Labels;
 use crate::data::scores::Scores;
 use crate::error::{Error, Result, check_range};
-use crate::kernels::finite::{Extent, finite_above, finite_quantile};
+use crate::kernels::finite::{finite_above, finite_quantile, mean_plus_deviations};
 use crate::kernels::series::Series;
 use pareto::Pareto;
 pub use validation::Validation;
@@ -92,9 +92,7 @@ impl ThresholdRule {
         let scores = scores.into();
         let bar = match *self {
             Self::Quantile { q } => finite_quantile(scores, q).ok_or(Error::NothingToFit)?.0,
-            Self::Sigma { k } => {
-                Extent::of(scores).ok_or(Error::NothingToFit)?.mean_plus_deviations(scores, k)
-            }
+            Self::Sigma { k } => mean_plus_deviations(scores, k).ok_or(Error::NothingToFit)?,
             Self::PeaksOverThreshold { risk, level } => tail_quantile(scores, risk, level)?,
             Self::Validation(validation) => {
                 let truth = truth
@@ -129,12 +127,15 @@ impl ThresholdRule {
             return Err(Error::out_of_range("calibration", expected, "given"));
         }
         let threshold = self.fit(calibration.unwrap_or(series.scores), Some(&series.truth))?;
+        let threshold = match (calibration, series.scores) {
+            // A score that is the bar, rounded to its own width, is not above the bar.
+            (Some(Scores::F64(_)), Scores::F32(_)) => {
+                (threshold.next_down() as f32).next_up().into()
+            }
+            _ => threshold,
+        };
         let len = series.truth.len();
-        Ok(Fitted {
-            // Rounded to the nearest `f32`, it could fall back onto the score that it is above.
-            threshold: series.scores.round_up(threshold),
-            test: series.rows(self.first_tested_row(len)..len),
-        })
+        Ok(Fitted { threshold, test: series.rows(self.first_tested_row(len)..len) })
     }
 
     /// The labels of [`Fitted::test`], which do not depend on any scores.

@@ -13,6 +13,7 @@ pub(super) struct Pareto {
 /// The range of `ln(1 + ratio)` that is searched: from a hard upper end to very heavy tails.
 const LOWEST: i32 = -30;
 const HIGHEST: i32 = 80;
+const STEP: u8 = 2;
 /// Enough to narrow two steps of the grid down to what rounding lets the likelihood show.
 const GOLDEN_STEPS: usize = 40;
 
@@ -21,9 +22,15 @@ impl Pareto {
     pub(super) fn fit(excesses: &[f64]) -> Self {
         debug_assert!(excesses.contains(&1.0));
         let likelihood = |place: f64| Self::at(place, excesses).1;
-        let grid = (LOWEST..=HIGHEST).map(|place| (likelihood(place.into()), f64::from(place)));
+        let grid = (LOWEST..=HIGHEST)
+            .step_by(STEP.into())
+            .map(|place| (likelihood(place.into()), f64::from(place)));
         let (_, start) = grid.fold((f64::NEG_INFINITY, 0.0), |a, b| if b.0 > a.0 { b } else { a });
-        Self::at(golden_section(start - 1.0, start + 1.0, likelihood), excesses).0
+        Self::at(
+            golden_section(start - f64::from(STEP), start + f64::from(STEP), likelihood),
+            excesses,
+        )
+        .0
     }
 
     /// The excess that is exceeded with this `probability`.
