@@ -45,7 +45,6 @@ scores = {"detector": {name: [0.1, 0.4, 0.5, 0.8] for name in labels}}
 board = tsadscore.leaderboard(labels, scores)
 needs = {
     "plot": lambda: tsadscore.plot.roc([0, 1], [0.1, 0.9]),
-    "stats": lambda: board.significance("roc_auc"),
     "progress": lambda: tsadscore.leaderboard(labels, scores, progress=True),
     "pandas": board.to_frame,
     "polars": lambda: board.to_frame("polars"),

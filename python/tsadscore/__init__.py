@@ -41,8 +41,8 @@ from ._series.windows import from_windows
 
 if TYPE_CHECKING:
     from . import plot
-    from ._compare.board import Leaderboard
-    from ._compare.run import leaderboard
+    from ._compare.leaderboard.board import Leaderboard
+    from ._compare.leaderboard.run import UnfinishedError, leaderboard
     from ._series.aggregators import AndAggregator, OrAggregator, ScoreAggregator, VoteAggregator
 
 __all__ = [
@@ -53,6 +53,7 @@ __all__ = [
     "Metric",
     "OrAggregator",
     "ScoreAggregator",
+    "UnfinishedError",
     "VoteAggregator",
     "__version__",
     "affiliation",
@@ -106,8 +107,9 @@ __all__ = [
 
 # Loaded on first use, which keeps the import near that of NumPy alone.
 _LAZY = {
-    "Leaderboard": "._compare.board",
-    "leaderboard": "._compare.run",
+    "Leaderboard": "._compare.leaderboard.board",
+    "UnfinishedError": "._compare.leaderboard.run",
+    "leaderboard": "._compare.leaderboard.run",
     **{f"{rule}Aggregator": "._series.aggregators" for rule in ("And", "Or", "Score", "Vote")},
 }
 

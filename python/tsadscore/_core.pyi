@@ -28,11 +28,13 @@ __all__ = [
     "Jackknife",
     "Labels",
     "Metric",
+    "Outline",
     "Pate",
     "Plan",
     "Pool",
     "Protocol",
     "Rule",
+    "Standings",
     "__version__",
     "as_regular",
     "average_precision",
@@ -44,22 +46,26 @@ __all__ = [
     "combine_verdicts",
     "default_metric_names",
     "delay_statistic",
+    "estimate_mean",
+    "estimate_pooled",
     "estimate_window",
-    "evaluate_baseline",
     "f_beta",
     "false_alarm_rate_at_recall",
     "folds",
     "from_windows",
+    "holm",
     "infer_period",
     "is_ready",
     "label_delays",
     "label_iou",
     "list_as_floats",
     "match_sequences",
+    "matching_threshold",
     "metric_names",
     "n_repeats",
     "nab_score",
     "outer_join",
+    "p_of_first",
     "point_adjust",
     "point_adjusted_area",
     "pr_auc",
@@ -69,7 +75,8 @@ __all__ = [
     "same_axis",
     "score_alerts",
     "sequence_prf",
-    "standings",
+    "shifted",
+    "stretched",
     "time_order",
     "to_events",
     "to_labels",
@@ -164,6 +171,7 @@ class Metric:
     def options(self) -> dict[str, Any]: ...
     def is_count(self) -> bool: ...
     def lower_is_better(self) -> bool: ...
+    def needs_threshold(self) -> bool: ...
     def can_be_pooled(self) -> bool: ...
     def is_defined_for(self, truth: Labels) -> bool: ...
 
@@ -180,6 +188,9 @@ class Plan:
     def evaluate(
         self, truth: Labels, scores: NDArray[Any], threshold: float | None
     ) -> dict[str, float]: ...
+    def totals(
+        self, truth: Labels, scores: NDArray[Any], threshold: float | None
+    ) -> dict[str, list[list[float]]]: ...
     def compare(
         self, truth: Labels, scores: NDArray[Any], threshold: float | None
     ) -> tuple[dict[str, float], int]: ...
@@ -214,10 +225,6 @@ def chance(
     seed: int,
 ) -> Chance: ...
 def baseline_scores(name: str, len: int, seed: int) -> _Floats: ...
-def standings(
-    n_detectors: int, series: list[list[float]], lower_is_better: bool
-) -> list[tuple[float, float]]: ...
-def with_failures(series: list[list[float]], lower_is_better: bool) -> list[list[float]]: ...
 def metric_names() -> list[str]: ...
 def tsb_ad_metrics(
     truth: Labels, scores: NDArray[Any], window: int, prediction: Labels | None, n_thresholds: int
@@ -282,7 +289,6 @@ def combine_verdicts(
 def combine_scores(columns: list[NDArray[Any]], how: str, normalize: str) -> _Floats: ...
 def score_alerts(incidents: _Log, alerts: _Log, early: int, late: int, group: int) -> Any: ...
 def random_guess(truth: Labels, guesses: int | None) -> RandomGuess: ...
-def evaluate_baseline(name: str, truth: Labels, plan: Plan, seed: int) -> dict[str, float]: ...
 def nab_score(
     corpus: list[tuple[Labels, NDArray[Any]]],
     profile: str,
@@ -296,3 +302,29 @@ def precision_at_k(
 def ucr_score(
     truth: Labels, scores: NDArray[Any], tolerance: int, start: int, unscored_last: bool
 ) -> float: ...
+
+@final
+class Outline:
+    def __new__(cls, truth: Labels) -> Outline: ...
+    def can_borrow_from(self, donor: Outline) -> bool: ...
+    def edges(self) -> list[tuple[int, int]]: ...
+
+@final
+class Standings:
+    def __new__(
+        cls, n_detectors: int, series: list[list[float]], lower_is_better: bool
+    ) -> Standings: ...
+    def mean_ranks(self) -> list[float]: ...
+    def friedman(self) -> tuple[float, float]: ...
+    def pairwise(self) -> list[list[float]]: ...
+
+def shifted(scores: NDArray[Any], seed: int) -> _Floats: ...
+def stretched(scores: NDArray[Any], len: int) -> _Floats: ...
+def matching_threshold(scores: NDArray[Any], threshold: float, control: NDArray[Any]) -> float: ...
+def with_failures(values: list[float], lower_is_better: bool) -> list[float]: ...
+def p_of_first(pairs: list[tuple[float, float]]) -> float: ...
+def holm(p_values: list[float]) -> list[float]: ...
+def estimate_mean(runs: list[list[float]]) -> tuple[float, float, float, float]: ...
+def estimate_pooled(
+    metric: Metric, runs: list[list[list[list[float]]]]
+) -> tuple[float, float, float, float]: ...

@@ -202,6 +202,9 @@ class Significance(TypedDict):
     friedman_p: float
     p_values: dict[Any, dict[Any, float]]
     beats_baselines: list[Any]
+    baseline_p_values: dict[Any, float]
+    untested: list[Any]
+    shift_only: list[Any]
 
 
 class BestPointReport(PointReport):

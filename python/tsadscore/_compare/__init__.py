@@ -1,4 +1,1 @@
-"""Detectors against chance and each other.
-
-For a leaderboard, ``run`` hands out ``tasks``, and ``board`` holds the outcome.
-"""
+"""Detectors against chance and against each other."""

@@ -159,7 +159,9 @@ def walk(
     return _descend(visit, inputs, read, (), list(map(read, inputs)))
 
 
-def each(items: Mapping[_Key, _Item], compute: Callable[[_Item], _Result]) -> dict[_Key, _Result]:
+def each(
+    items: Mapping[_Key, _Item], compute: Callable[[_Item], _Result], role: str = "series"
+) -> dict[_Key, _Result]:
     """A result per key. An error says which series it is about."""
     results = {}
     for key, item in items.items():
@@ -167,7 +169,7 @@ def each(items: Mapping[_Key, _Item], compute: Callable[[_Item], _Result]) -> di
             results[key] = compute(item)
         except (TypeError, ValueError) as error:
             kind = TypeError if isinstance(error, TypeError) else ValueError
-            raise kind(f"series {key!r}: {error}") from error
+            raise kind(f"{role} {key!r}: {error}") from error
     return results
 
 

@@ -38,6 +38,14 @@ class RowKeys(NamedTuple):
     def are_nested(self) -> bool:
         return self.index is not None and self.index.is_nested()
 
+    def copy(self) -> RowKeys:
+        """With stamps of its own, in case the caller's buffer is filled again."""
+        return (
+            self._replace(axis=self.axis.with_stamps(self.axis.stamps.copy()))
+            if self.axis
+            else self
+        )
+
     def of_group(self, rows: Array) -> RowKeys:
         """What tells the rows of one group apart."""
         if self.axis:

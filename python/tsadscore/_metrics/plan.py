@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -36,6 +36,21 @@ class Plan:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Plan, (self.chosen, self.has_threshold, self.window)
+
+    @cached_property
+    def at_threshold(self) -> Plan:
+        """Those of its metrics that need a threshold."""
+        needing = {
+            key: self.chosen[key] for key, one in self.named.items() if one.needs_threshold()
+        }
+        return Plan(needing, self.has_threshold, self.window)
+
+    @cached_property
+    def without_threshold(self) -> Plan:
+        others = {
+            key: one for key, one in self.chosen.items() if key not in self.at_threshold.chosen
+        }
+        return Plan(others, False, self.window)
 
     def evaluate(
         self, truth: _core.Labels, scores: Array, threshold: float | None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .._compare.tables import printable
+from .._compare.leaderboard.tables import printable
 from .._extras import require
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._compare.board import Leaderboard
-from .._compare.tables import printable
+from .._compare.leaderboard.board import Leaderboard
+from .._compare.leaderboard.tables import printable
 from .._metrics.metric import Metric
 from ._canvas import BLUE, GREY, LITERAL, RED, axes
 

@@ -42,8 +42,9 @@ mod compare;
 mod tests;
 
 pub use compare::{
-    Baseline, Better, Chance, Difference, Draws, Interval, Jackknife, MAX_DRAWS, RandomGuess,
-    Standing, random_guess, standings,
+    Baseline, Better, Chance, Difference, Draws, Estimate, Friedman, Interval, Jackknife,
+    MAX_DRAWS, MAX_EXACT_PAIRS, RandomGuess, SignedRanks, Standing, controls, holm, random_guess,
+    standings, wilcoxon,
 };
 pub use compat::{telemetry, tsb_ad};
 pub use data::groups::{Groups, Key};

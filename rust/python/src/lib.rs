@@ -21,10 +21,15 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::compare::{
-        Jackknife, baseline_scores, chance, evaluate_baseline, random_guess, standings,
-        with_failures,
+    use crate::compare::controls::{
+        Outline, baseline_scores, matching_threshold, shifted, stretched,
     };
+    #[pymodule_export]
+    use crate::compare::standings::{
+        Standings, estimate_mean, estimate_pooled, holm, p_of_first, with_failures,
+    };
+    #[pymodule_export]
+    use crate::compare::{Jackknife, chance, random_guess};
     #[pymodule_export]
     use crate::compat::telemetry::{
         best_point_adjusted_f1, false_alarm_rate_at_recall, match_sequences, point_adjust, pr_auc,

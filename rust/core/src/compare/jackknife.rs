@@ -91,11 +91,7 @@ impl Spread {
         // Blocks differ far more than normal draws do, so their variance is only as sure as that of
         // half as many. With all the degrees of freedom, equal detectors differed too often.
         let student = StudentsT::new(0.0, 1.0, (count - 1.0) / 2.0).ok()?;
-        // From the first value, so that equal values have a spread of exactly 0.
-        let offsets: Vec<f64> = values.iter().map(|value| value - values[0]).collect();
-        let centre = mean(&offsets);
-        let squares: f64 = offsets.iter().map(|offset| (offset - centre).powi(2)).sum();
-        Some(Self { standard_error: (squares * (count - 1.0) / count).sqrt(), student })
+        Some(Self { standard_error: standard_error(values), student })
     }
 
     /// Half the width of an interval at this `level`.
@@ -113,4 +109,13 @@ impl Spread {
         }
         2.0 * self.student.sf(estimate.abs() / self.standard_error)
     }
+}
+
+/// Of an estimate, from its `values` without each part of the data in turn. There must be one.
+pub(super) fn standard_error(values: &[f64]) -> f64 {
+    // From the first value, so that equal values have a spread of exactly 0.
+    let offsets: Vec<f64> = values.iter().map(|value| value - values[0]).collect();
+    let (centre, count) = (mean(&offsets), values.len() as f64);
+    let squares: f64 = offsets.iter().map(|offset| (offset - centre).powi(2)).sum();
+    (squares * (count - 1.0) / count).sqrt()
 }

@@ -4,15 +4,20 @@
 
 mod baselines;
 mod chance;
+pub mod controls;
+mod estimate;
 mod interval;
 mod jackknife;
 mod random_guess;
+mod significance;
 mod standings;
 
 pub use baselines::Baseline;
 pub use chance::{Chance, Draws, MAX_DRAWS};
+pub use estimate::Estimate;
 pub use interval::{Difference, Interval, Jackknife};
 pub use random_guess::{RandomGuess, random_guess};
+pub use significance::{Friedman, MAX_EXACT_PAIRS, SignedRanks, holm, wilcoxon};
 pub use standings::{Better, Standing, standings};
 
 use crate::error::Result;

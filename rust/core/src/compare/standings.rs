@@ -1,7 +1,7 @@
 //! Means and mean ranks of detectors over the same series.
 
+use crate::data::statistics::midranks;
 use crate::error::{Result, check_lengths, filled};
-use crate::kernels::ranking::Order;
 use crate::kernels::unscored::lift;
 
 /// One detector's results for one metric. Both are NaN without any series.
@@ -84,14 +84,7 @@ impl Better {
     }
 
     /// From 1 for the best. Ties share the mean of their ranks, and failures come last.
-    fn ranks(self, values: &[f64]) -> Vec<f64> {
-        let merits: Vec<f64> = values.iter().map(|&value| lift(self.merit(value))).collect();
-        let (mut ranks, mut ahead) = (vec![0.0; values.len()], 0);
-        for tied in Order::of((&merits).into()).ties() {
-            let rank = ahead as f64 + (tied.len() + 1) as f64 / 2.0;
-            tied.iter().for_each(|&detector| ranks[detector as usize] = rank);
-            ahead += tied.len();
-        }
-        ranks
+    pub fn ranks(self, values: &[f64]) -> Vec<f64> {
+        midranks(&values.iter().map(|&value| -lift(self.merit(value))).collect::<Vec<_>>())
     }
 }

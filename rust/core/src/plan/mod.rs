@@ -13,6 +13,7 @@ use crate::kernels::series::{Needs, Series};
 use crate::metrics::vus::{Buffer, MAX_WINDOW};
 pub use metric::{Area, BufferOptions, Metric, Rate};
 pub use pool::Pool;
+pub(crate) use pool::added;
 pub use rules::{Fitted, MIN_EXCESSES, ThresholdRule, Validation};
 pub(crate) use scorer::Scorer;
 

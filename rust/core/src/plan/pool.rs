@@ -1,6 +1,6 @@
 //! One result for many series, from totals that are added up before dividing.
 
-use super::{Metric, Plan};
+use super::{Metric, Plan, Scorer, Settings};
 use crate::error::{Error, Result};
 use crate::kernels::series::Series;
 use crate::metrics::pate::mean_f1;
@@ -23,7 +23,6 @@ use crate::metrics::protocols::{Dispatch, Totals};
 #[derive(Debug, Clone)]
 pub struct Pool {
     plan: Plan,
-    /// For each metric, one entry, except that PATE has one for each pair of buffers.
     totals: Vec<Vec<Totals>>,
     n_unscored: usize,
 }
@@ -32,6 +31,17 @@ impl Metric {
     /// Whether a [`Pool`] takes it. Areas and best F-scores have no totals to add.
     pub fn can_be_pooled(self) -> bool {
         self.needs_threshold() || self.is_count()
+    }
+
+    /// Its value from its [`Plan::totals`], or their sums. NaN unless it is at a threshold.
+    pub fn of_totals(self, totals: &[Totals]) -> f64 {
+        let only = totals.first().copied().unwrap_or_default();
+        match self {
+            Self::AtThreshold(_, rate) => rate.of(only.rates()),
+            Self::PateF1(_) => mean_f1(totals),
+            Self::FalseAlarmRate => only.penalty.ratio(),
+            _ => f64::NAN,
+        }
     }
 }
 
@@ -53,11 +63,36 @@ impl Pool {
     /// # Errors
     /// A NaN threshold, or none where a metric needs one.
     pub fn add(&mut self, series: &Series, threshold: Option<f64>) -> Result<()> {
-        self.plan.check_threshold(threshold)?;
-        let scorer = self.plan.scorer(series, threshold);
+        for (sums, own) in self.totals.iter_mut().zip(self.plan.totals(series, threshold)?) {
+            *sums = added(sums, &own);
+        }
+        self.n_unscored += series.n_unscored();
+        Ok(())
+    }
+
+    /// The value of each metric over the series so far.
+    pub fn values(&self) -> Vec<f64> {
+        let value = |(metric, sums): (&Metric, &Vec<Totals>)| {
+            if metric.is_count() { self.n_unscored as f64 } else { metric.of_totals(sums) }
+        };
+        self.plan.metrics().iter().zip(&self.totals).map(value).collect()
+    }
+}
+
+impl Plan {
+    /// What each metric has earned on one series at `threshold`.
+    ///
+    /// A metric at a threshold has one entry, except that PATE has one for each pair of buffers.
+    /// Any other metric has none.
+    ///
+    /// # Errors
+    /// A NaN threshold, or none where a metric needs one.
+    pub fn totals(&self, series: &Series, threshold: Option<f64>) -> Result<Vec<Vec<Totals>>> {
+        self.check_threshold(threshold)?;
+        let scorer = Scorer::new(series, Settings { threshold, ..self.settings });
         let mut previous = None;
-        for (metric, sums) in self.plan.metrics().iter().zip(&mut self.totals) {
-            let own = match *metric {
+        let totals = |metric: &Metric| {
+            Ok(match *metric {
                 // A protocol's three rates usually follow one another, and share its totals.
                 Metric::AtThreshold(protocol, _) => {
                     let totals = match previous {
@@ -72,26 +107,16 @@ impl Pool {
                     vec![Totals { penalty: scorer.false_alarms(), ..Totals::default() }]
                 }
                 _ => Vec::new(),
-            };
-            sums.resize(own.len(), Totals::default());
-            sums.iter_mut().zip(own).for_each(|(sum, totals)| *sum += totals);
-        }
-        self.n_unscored += series.n_unscored();
-        Ok(())
-    }
-
-    /// The value of each metric over the series so far.
-    pub fn values(&self) -> Vec<f64> {
-        let value = |(metric, sums): (&Metric, &Vec<Totals>)| {
-            let only = sums.first().copied().unwrap_or_default();
-            match metric {
-                Metric::AtThreshold(_, rate) => rate.of(only.rates()),
-                Metric::PateF1(_) => mean_f1(sums),
-                Metric::FalseAlarmRate => only.penalty.ratio(),
-                Metric::NUnscored => self.n_unscored as f64,
-                other => unreachable!("{other} was let into a pool, but has no totals"),
-            }
+            })
         };
-        self.plan.metrics().iter().zip(&self.totals).map(value).collect()
+        self.metrics.iter().map(totals).collect()
     }
+}
+
+/// One metric's totals on two sets of series. No totals stand for no series.
+pub(crate) fn added(first: &[Totals], second: &[Totals]) -> Vec<Totals> {
+    let mut sums = first.to_vec();
+    sums.resize(first.len().max(second.len()), Totals::default());
+    sums.iter_mut().zip(second).for_each(|(sum, &totals)| *sum += totals);
+    sums
 }

@@ -43,6 +43,10 @@ impl Metric {
         self.0.better() == Better::Lower
     }
 
+    fn needs_threshold(&self) -> bool {
+        self.0.needs_threshold()
+    }
+
     fn can_be_pooled(&self) -> bool {
         self.0.can_be_pooled()
     }

@@ -5,7 +5,7 @@ mod rules;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use tsadscore::{Series, Settings};
+use tsadscore::{Series, Settings, Share, Totals};
 
 use crate::data::arrays::{self, Array};
 use crate::data::labels::Labels;
@@ -14,9 +14,34 @@ use crate::{exception, run};
 pub use metric::{Metric, default_metric_names, metric_names};
 pub use rules::Rule;
 
+/// Totals as a saved leaderboard holds them.
+pub type FlatTotals = [f64; 7];
+
+fn flatten(totals: &Totals) -> FlatTotals {
+    let Totals { precision, recall, penalty, has_alarms, .. } = *totals;
+    let has_alarms = f64::from(has_alarms);
+    [
+        precision.part,
+        precision.whole,
+        recall.part,
+        recall.whole,
+        penalty.part,
+        penalty.whole,
+        has_alarms,
+    ]
+}
+
+pub fn unflatten(flat: &FlatTotals) -> Totals {
+    let share = |first: usize| Share { part: flat[first], whole: flat[first + 1] };
+    let mut totals = Totals::default();
+    (totals.precision, totals.recall, totals.penalty) = (share(0), share(2), share(4));
+    totals.has_alarms = flat[6] != 0.0;
+    totals
+}
+
 #[pyclass(frozen, module = "tsadscore._core")]
 pub struct Plan {
-    pub plan: tsadscore::Plan,
+    plan: tsadscore::Plan,
     keys: Vec<Py<PyAny>>,
 }
 
@@ -47,6 +72,21 @@ impl Plan {
         self.by_key(scores.py(), values)
     }
 
+    /// Those of the metrics at a threshold.
+    fn totals<'py>(
+        &self,
+        truth: &Labels,
+        scores: &Array<'py>,
+        threshold: Option<f64>,
+    ) -> PyResult<Dict<'py>> {
+        let totals = self.apply(truth, scores, |series| self.plan.totals(series, threshold))?;
+        let dict = PyDict::new(scores.py());
+        for (key, own) in self.keys.iter().zip(totals).filter(|(_, own)| !own.is_empty()) {
+            dict.set_item(key, own.iter().map(flatten).collect::<Vec<_>>())?;
+        }
+        Ok(dict)
+    }
+
     /// The metrics with unscored samples last, and the number of those.
     fn compare<'py>(
         &self,
@@ -62,7 +102,7 @@ impl Plan {
 }
 
 impl Plan {
-    pub fn apply<T: Send>(
+    fn apply<T: Send>(
         &self,
         truth: &Labels,
         scores: &Array<'_>,
@@ -74,7 +114,7 @@ impl Plan {
         })
     }
 
-    pub fn by_key<'py>(&self, py: Python<'py>, values: Vec<f64>) -> PyResult<Dict<'py>> {
+    fn by_key<'py>(&self, py: Python<'py>, values: Vec<f64>) -> PyResult<Dict<'py>> {
         let dict = PyDict::new(py);
         for ((key, metric), value) in self.keys.iter().zip(self.plan.metrics()).zip(values) {
             if metric.is_count() {

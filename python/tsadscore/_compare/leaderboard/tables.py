@@ -16,6 +16,26 @@ class Table(NamedTuple):
     notes: list[str]
 
 
+class Options(NamedTuple):
+    digits: int = 3
+    by: Any = None
+    spread: Any = None
+    average: Any = "pooled"
+    names: Any = None
+
+
+def _table(board: Any, options: Options) -> Table:
+    infos = board._records.metrics
+    return lay_out(
+        board.summary(average=options.average),
+        {key: len(x) for key, x in board.left_out.items()},
+        {k for k in infos if infos[k].lower_is_better},
+        {k for k in infos if infos[k].may_skip_unscored},
+        board.baselines,
+        options.digits,
+    )
+
+
 def mean_rank(row: dict[str, Any], metrics: Iterable[str]) -> float:
     """Of a row of the summary, over those of ``metrics`` that some series has."""
     ranks = [row[f"{metric}_rank"] for metric in metrics if row[f"{metric}_n_series"]]
@@ -40,7 +60,6 @@ def lay_out(
         best = (min if metric in lower_is_better else max)(known, default=math.nan)
         return lambda row: (f"{row[metric]:.{digits}f}", "best" if row[metric] == best else "plain")
 
-    summary = sorted(summary, key=lambda row: mean_rank(row, left_out))
     columns: list[list[tuple[str, Style]]] = []
     styles: dict[Hashable, Style] = dict.fromkeys(baselines, "baseline")
     column(
@@ -71,8 +90,9 @@ def printable(name: object) -> str:
     return "".join(char if char.isprintable() else " " for char in str(name))
 
 
-def text(table: Table) -> str:
+def text(board: Any) -> str:
     """Columns that do not fit the terminal go on in another block."""
+    table = _table(board, Options())
     names, *columns = zip(*([cell for cell, _ in row] for row in table.rows), strict=True)
     start = [name.ljust(max(map(len, names))) for name in names]
     blocks = [start]
@@ -84,7 +104,9 @@ def text(table: Table) -> str:
     return "\n\n".join(map("\n".join, [*blocks, table.notes]))
 
 
-def markdown(table: Table) -> str:
+def markdown(board: Any, options: Options) -> str:
+    table = _table(board, options)
+
     def escape(words: str) -> str:
         # Also what would start a link or an emoji. Numbers are left alone.
         marked = re.sub(r"[\\`*_\[\]|~$#!:@]|(?<=www)\.", r"\\\g<0>", words, flags=re.IGNORECASE)
@@ -111,7 +133,9 @@ _LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
 }
 
 
-def latex(table: Table) -> str:
+def latex(board: Any, options: Options) -> str:
+    table = _table(board, options)
+
     def escape(words: str) -> str:
         return re.sub("-(?=-)", "-{}", words.translate(str.maketrans(_LATEX)))
 
@@ -124,7 +148,8 @@ def latex(table: Table) -> str:
     return "\n".join([*lines, r"\end{tabular}"])
 
 
-def html(table: Table) -> str:
+def html(board: Any) -> str:
+    table = _table(board, Options())
     header, *rows = _styled(table, _escape_html, {"best": "<b>{}</b>", "baseline": "<i>{}</i>"})
 
     def line(tag: str, cells: list[str]) -> str:
