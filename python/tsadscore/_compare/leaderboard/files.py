@@ -142,5 +142,5 @@ def _check_same_call(earlier: Records, records: Records, file: Path) -> None:
 
 def _another_call(file: Path, difference: str) -> ValueError:
     return ValueError(
-        f"the checkpoint {file} is of a call with {difference}. Repeat that call, or use a new file."
+        f"the checkpoint {file} is of a call with {difference}. Repeat that call, or use a new file"
     )
