@@ -148,14 +148,19 @@ def smd_event_lengths() -> Array:
     return np.array([last - first + 1 for first, last in segments])
 
 
-def _smd_labels(rng: Generator, n: int) -> Array:
-    """The Server Machine Dataset's 28 series end to end, from just before a random event on."""
-    parts = []
+def smd_series() -> list[Array]:
+    """The labels of each of the Server Machine Dataset's 28 machines."""
+    series = []
     for machine in _smd_machines():
-        parts.append(np.zeros(machine["length"], bool))
+        series.append(np.zeros(machine["length"], bool))
         for first, last in machine["segments"]:
-            parts[-1][first : last + 1] = True
-    labels = np.concatenate(parts)
+            series[-1][first : last + 1] = True
+    return series
+
+
+def _smd_labels(rng: Generator, n: int) -> Array:
+    """Those series end to end, from just before a random event on."""
+    labels = np.concatenate(smd_series())
     start = rng.choice(np.flatnonzero(labels[1:] > labels[:-1]))
     return np.resize(np.roll(labels, 20 - start), n)
 

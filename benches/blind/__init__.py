@@ -1,0 +1,1 @@
+"""How often a leaderboard names detectors that never saw the data: `python -m benches.blind`."""
