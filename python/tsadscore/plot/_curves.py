@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .. import _core
+from .._compare.leaderboard.tables.names import printable, wrapped
 from .._extras import require
 from .._inputs.batch import Series, map_series
 from .._inputs.columns import as_labels, as_scores
 from .._inputs.series import read_column
 from .._metrics.plan import make_plan
 from ..results import Curve
-from ._canvas import GREY, axes, legend
+from ._canvas import COLUMN, GREY, TYPE_SIZE, axes, colour_of, legend
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,8 +24,9 @@ if TYPE_CHECKING:
     from .._inputs.columns import Array
 
 _RESOLUTION = 2000
-_DASHES = ("-", "--", "-.", ":")
-_LEGEND_INSIDE = 3  # detectors
+_DASHES = ("-", "--", "-.", (0, (4, 1, 1, 1, 1, 1)))  # dots are for chance
+_MARKERS = ("", "o", "s", "^", "x", "D", "v", "+", "*")
+_LINE_LENGTH = 42  # characters of the legend that fit below the axes
 
 
 def precision_recall(y_true: ArrayLike, scores: Any, *, ax: Axes | None = None) -> Axes:
@@ -46,7 +48,7 @@ def roc(y_true: ArrayLike, scores: Any, *, ax: Axes | None = None) -> Axes:
 
 
 def _draw(y_true: Any, scores: Any, ax: Axes | None, *, is_roc: bool) -> Axes:
-    traces = {}
+    traces: dict[Hashable, tuple[Array, Array, float, float]] = {}
 
     def add(series: Series) -> None:
         labels, values = series.inputs
@@ -56,25 +58,41 @@ def _draw(y_true: Any, scores: Any, ax: Axes | None, *, is_roc: bool) -> Axes:
     map_series(add, inputs, ordered=False)
     if not traces:
         raise ValueError("scores is empty, so there is nothing to draw")
-    is_crowded = len(traces) > _LEGEND_INSIDE
-    ax = axes(ax, 6.8 + 0.085 * max(len(str(name)) for name in traces) if is_crowded else 4.6, 4.4)
+    best_first = sorted(traces, key=lambda name: -traces[name][2])
+    share = traces[best_first[0]][3]
+    labels = [f"{printable(name)} ({traces[name][2]:.3f})" for name in best_first]
+    labels.append(f"chance ({0.5 if is_roc else share:.3f})")
+    lines = [wrapped(label, _LINE_LENGTH) for label in labels]
+    n_columns = 2 if max(map(len, labels)) <= _LINE_LENGTH // 2 else 1
+    ax = axes(ax, COLUMN, 3.1 + 0.125 * sum(map(len, lines)) / n_columns)
 
-    entries: list[tuple[Any, object]] = []
-    best_first = sorted(traces.items(), key=lambda item: -item[1][2])
-    for (name, (x, y, area, _)), style in zip(best_first, _styles(), strict=False):
-        (line,) = ax.plot(x, y, drawstyle="default" if is_roc else "steps-pre", **style)
-        entries.append((line, f"{name} ({'AUC' if is_roc else 'AP'} {area:.3f})"))
-    share = best_first[0][1][3]
-    (chance,) = ax.plot([0, 1], [0, 1] if is_roc else [share, share], ":", color=GREY)
-    entries.append((chance, f"chance ({0.5 if is_roc else share:.3f})"))
+    styles, handles = _styles(traces), []
+    for name in best_first:
+        x, y, *_ = traces[name]
+        handles += ax.plot(x, y, drawstyle="default" if is_roc else "steps-pre", **styles[name])
+    handles += ax.plot([0, 1], [0, 1] if is_roc else [share, share], ":", color=GREY)
 
-    x_label, y_label = ("false alarm rate", "recall") if is_roc else ("recall", "precision")
-    ax.set(xlabel=x_label, ylabel=y_label, xlim=(-0.01, 1.01), ylim=(-0.01, 1.01), aspect="equal")
-    inside: dict[str, Any] = {"loc": "lower right" if is_roc else "best"}
+    ax.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01))
+    ax.set_xlabel("false alarm rate" if is_roc else "recall", fontsize=TYPE_SIZE + 1)
+    ax.set_ylabel("recall" if is_roc else "precision", fontsize=TYPE_SIZE + 1)
+    ax.tick_params(labelsize=TYPE_SIZE)
+    # Below the axes, where it hides no curve however many there are.
+    below = require("matplotlib.transforms", "plot").offset_copy(
+        ax.transAxes, ax.figure, y=-26, units="points"
+    )
     legend(
         ax,
-        entries,
-        **{"loc": "center left", "bbox_to_anchor": (1.02, 0.5)} if is_crowded else inside,
+        list(zip(handles, map("\n".join, lines), strict=True)),
+        title="detector (AUC-ROC)" if is_roc else "detector (AP)",
+        title_fontsize=TYPE_SIZE,
+        fontsize=TYPE_SIZE,
+        loc="upper center",
+        bbox_to_anchor=(0.46, 0),
+        bbox_transform=below,
+        ncols=n_columns,
+        handlelength=3,
+        labelspacing=0.25,
+        columnspacing=1,
     )
     return ax
 
@@ -102,8 +120,16 @@ def _thinned(x: Array, y: Array) -> tuple[Array, Array]:
     return x[moves], y[moves]
 
 
-def _styles() -> Iterator[dict[str, Any]]:
-    colours = require("matplotlib", "plot").rcParams["axes.prop_cycle"].by_key().get("color", ["k"])
-    while True:
-        for dashes in _DASHES:
-            yield from ({"color": c, "linestyle": dashes, "linewidth": 1.3} for c in colours)
+def _styles(names: Iterable[Hashable]) -> dict[Hashable, dict[str, Any]]:
+    """Dashes and markers tell curves apart in grey, and where two names have one colour."""
+    return {
+        name: {
+            "color": colour_of(name),
+            "linestyle": _DASHES[place % len(_DASHES)],
+            "linewidth": 1.1,
+            "marker": _MARKERS[place // len(_DASHES) % len(_MARKERS)],
+            "markersize": 3,
+            "markevery": (0.02 * (place % 10), 0.2),
+        }
+        for place, name in enumerate(sorted(names, key=str))
+    }

@@ -2,85 +2,78 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from typing import TYPE_CHECKING
-
-import numpy as np
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
 from .._compare.leaderboard.board import Leaderboard
-from .._compare.leaderboard.tables import printable
 from .._metrics.metric import Metric
-from ._canvas import BLUE, GREY, LITERAL, RED, axes
+from ._canvas import FAINT, GREY, TYPE_SIZE
+from ._groups import groups_alike
+from ._verdict import Verdict
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
 def critical_difference(
-    board: Leaderboard, metric: str | Metric, *, alpha: float = 0.05, ax: Axes | None = None
+    board: Leaderboard,
+    metric: str | Metric,
+    *,
+    alpha: float = 0.05,
+    names: Mapping[Any, str] | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
-    """Detectors by mean rank. A bar joins those that `Leaderboard.significance` cannot tell apart.
+    """Detectors by mean rank, beside the groups that `Leaderboard.significance` cannot tell apart.
+
+    Each column of dots is a group. Two detectors differ if and only if no column has a dot for
+    both, so a column skips those that do not belong in it. ``names`` gives display names, as in
+    `Leaderboard.to_latex`.
 
     >>> from tsadscore import leaderboard
     >>> board = leaderboard({"a": [0, 1, 0, 0]}, {"mine": {"a": [1, 9, 2, 3]}})
-    >>> critical_difference(board, "vus_pr").get_xlabel()
-    'mean rank by vus_pr over 1 series (1 is best)'
+    >>> critical_difference(board, "vus_pr").get_xlabel().splitlines()[0]
+    'Mean rank by VUS-PR over 1 series (1 is best)'
     """
-    if not isinstance(board, Leaderboard):
-        raise TypeError(f"board must be the result of leaderboard, not {type(board).__name__}")
-    test = board.significance(metric, alpha=alpha)
-    names, ranks = list(test["mean_ranks"]), list(test["mean_ranks"].values())
-    groups = _groups(names, test["p_values"], alpha)
-    n_left = (len(names) + 1) // 2
-    bars_end = 0.5 + 0.4 * len(groups)
-    margin = 0.075 * max(len(printable(name)) + 7 for name in names)
-    ax = axes(ax, 4.5 + 2 * margin, 1 + 0.22 * (bars_end + n_left))
+    verdict = Verdict(board, metric, alpha, names)
+    groups, n_rows = groups_alike(verdict.differ), len(verdict.ranks)
+    caption = [
+        f"Mean rank by {verdict.metric} over {verdict.n_series} series (1 is best)",
+        "Dots in one column: no significant difference" if groups else "Every pair differs",
+    ]
+    ax = verdict.axes(ax, caption)
 
-    left, right = 0.5, len(names) + 0.5
-    for position, (name, rank) in enumerate(zip(names, ranks, strict=True)):
-        is_left = position < n_left
-        depth = bars_end + 0.4 + (position if is_left else len(names) - 1 - position)
-        colour = RED if name in board.baselines else "black"
-        edge = left if is_left else right
-        ax.plot(
-            [rank, rank, edge], [0, depth, depth], color=colour if colour == RED else GREY, lw=0.8
-        )
-        ax.annotate(
-            f"{printable(name)} ({rank:.1f})",
-            (edge, depth),
-            (-4 if is_left else 4, 0),
-            textcoords="offset points",
-            ha="right" if is_left else "left",
-            va="center",
-            color=colour,
-            fontsize="small",
-            annotation_clip=False,
-            **LITERAL,
-        )
-    for row, (first, last) in enumerate(groups):
-        ends = [ranks[first], ranks[last]]
-        ax.plot(ends, [0.5 + 0.4 * row] * 2, "o-", color=BLUE, linewidth=2.5, markersize=3)
+    # The x axis is in ranks. To the right of the last come the ranks as numbers, then the groups.
+    span = max(n_rows - 1, 1)
+    groups_share = min(0.04 * len(groups), 0.56)
+    whole = span / (0.76 - groups_share)
+    left = 1 - 0.04 * whole
+    right, step = left + whole, groups_share * whole / max(len(groups), 1)
+    numbers_end = right - (groups_share + 0.02) * whole
+    for row, (rank, colour) in enumerate(zip(verdict.ranks, verdict.colours, strict=True)):
+        if row % 2 == 0:
+            ax.axhspan(row - 0.5, row + 0.5, color=FAINT, linewidth=0, zorder=0)
+        ax.plot([1, rank], [row, row], color=colour, linewidth=0.6)
+        ax.plot(rank, row, "D", color=colour, markersize=3.2)
+        ax.text(numbers_end, row, f"{rank:.1f}", ha="right", va="center", fontsize=TYPE_SIZE)
+    dot = min(3.6, 62 / max(len(groups), 1))
+    for column, group in enumerate(groups):
+        _draw_group(ax, right - step * (len(groups) - column - 0.5), group, dot)
 
-    ticks = np.arange(1, len(names) + 1, 1 + len(names) // 22)
-    ax.set(xlim=(left, right), ylim=(bars_end + n_left, 0), xticks=ticks, yticks=[])
-    ax.set_xlabel(f"mean rank by {metric} over {test['n_series']} series (1 is best)", **LITERAL)
-    ax.xaxis.set(ticks_position="top", label_position="top")
-    ax.spines[["left", "bottom"]].set_visible(False)
-    ax.spines["top"].set_visible(True)
+    ax.set_xlim(left, right)
+    ax.set_xticks(range(1, n_rows + 1) if n_rows <= 6 else [1, (n_rows + 1) // 2, n_rows])
+    ax.tick_params("x", length=2)
+    ax.spines["bottom"].set(visible=True, bounds=(1, n_rows), linewidth=0.6)
     return ax
 
 
-def _groups(
-    names: list[Hashable], p_values: dict[Hashable, dict[Hashable, float]], alpha: float
-) -> list[tuple[int, int]]:
-    """The first and last of each longest stretch of neighbours in which no two differ."""
-    groups, last = [], 0
-    for first in range(len(names)):
-        reached = last = max(last, first)
-        while last + 1 < len(names) and all(
-            p_values[name][names[last + 1]] >= alpha for name in names[first : last + 1]
-        ):
-            last += 1
-        if last > reached:
-            groups.append((first, last))
-    return groups
+def _draw_group(ax: Axes, x: float, rows: list[int], dot: float) -> None:
+    for above, below in pairwise(rows):
+        # A bar past a detector would seem to include it, so only a faint thread goes on there.
+        style: dict[str, Any] = (
+            {"color": "black", "linewidth": dot / 3}
+            if below == above + 1
+            else {"color": GREY, "linewidth": 0.4, "linestyle": ":"}
+        )
+        ax.plot([x, x], [above, below], **style)
+    ax.plot([x] * len(rows), rows, "o", color="black", markersize=dot, markeredgewidth=0)

@@ -76,7 +76,7 @@ def timeline(
     ax = axes(ax, 10, 3.2)
     ax.plot(times.repeat(2), np.column_stack([low, high]).ravel(), color=BLUE, linewidth=0.6)
 
-    entries: list[tuple[Any, object]] = []
+    entries: list[tuple[Any, str]] = []
     for name, colour, mask in [("caught", GREEN, caught), ("missed", RED, anomalous & ~caught)]:
         spans = np.flatnonzero(np.diff(np.logical_or.reduceat(mask, bins), prepend=0, append=0))
         start, end = edges[spans].reshape(-1, 2).T
