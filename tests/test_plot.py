@@ -14,7 +14,8 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 import tsadscore as ts
 from tsadscore import plot
 
-from .compare.corpus import BASELINES, HOSTILE_NAMES, corpus, detect, truth
+from .compare.corpus import HOSTILE_NAMES, corpus, detect, truth
+from .conftest import data_folder
 from .support.helpers import bits, cases, close, digits
 
 LONG_NAMES = [f"Temporal convolutional autoencoder {number}" for number in range(16)]
@@ -46,11 +47,12 @@ NAMED = {
     "ranks": lambda names, **options: plot.critical_difference(
         board_of(names), "roc_auc", **options
     ),
+    "pairwise": lambda names, **options: plot.pairwise(board_of(names), "roc_auc", **options),
 }
 
 
 def labels_of(ax):
-    return ax.get_legend().get_texts() if ax.get_legend() else list(ax.texts)
+    return ax.get_legend().get_texts() if ax.get_legend() else ax.get_yticklabels()
 
 
 def legend(ax):
@@ -71,13 +73,17 @@ class TestNames:
         with pyplot.rc_context({"svg.fonttype": "none"}):
             draw(HOSTILE_NAMES).figure.savefig(tmp_path / "figure.svg")
         texts = ElementTree.parse(tmp_path / "figure.svg").findall(".//{*}text")
-        assert {text.text.rpartition(" (")[0] for text in texts} >= set(HOSTILE_NAMES)
+        # A long name is broken into lines.
+        drawn = "".join(text.text for text in texts).replace(" ", "")
+        assert all(name.replace(" ", "") in drawn for name in HOSTILE_NAMES)
 
-    def test_sixteen_long_ones_fit_without_overlap(self, draw):
-        ax = draw(LONG_NAMES)
+    @cases("names", {"long": LONG_NAMES, "many": [f"Detector {number}" for number in range(32)]})
+    def test_they_fit_a_column_without_overlap(self, draw, names):
+        ax = draw(names)
         ax.figure.canvas.draw()
-        boxes = [text.get_window_extent() for text in labels_of(ax)]
-        assert len(boxes) > 16
+        boxes = [text.get_window_extent() for text in [*labels_of(ax), ax.xaxis.label]]
+        assert len(boxes) > len(names)
+        assert ax.figure.get_figwidth() == 3.3
         assert all(ax.figure.bbox.count_contains(box.corners()) == 4 for box in boxes)
         assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
 
@@ -171,10 +177,11 @@ class TestCurves:
 
     def test_each_detector_has_its_own_style_best_first(self, draw, oracle):
         ax = curves(draw)(LONG_NAMES)
-        assert len({(to_hex(line.get_color()), line.get_linestyle()) for line in ax.lines}) == 17
+        in_grey = {(str(line._unscaled_dash_pattern), line.get_marker()) for line in ax.lines}
+        assert len(in_grey) == 17
         areas = [oracle(truth(0), detect(skill / 5, 0)) for skill in range(16)]
         expected = [LONG_NAMES[index] for index in np.argsort(areas)[::-1]]
-        assert [label.partition(" (")[0] for label in legend(ax)[:-1]] == expected
+        assert [label.partition("(")[0].strip() for label in legend(ax)[:-1]] == expected
 
 
 @cases(
@@ -184,6 +191,7 @@ class TestCurves:
         "no detectors": (plot.precision_recall, [0, 1], {}, "empty"),
         "no samples": (plot.timeline, [], [], "empty"),
         "no board": (plot.critical_difference, [0, 1], "roc_auc", "leaderboard"),
+        "no board for pairs": (plot.pairwise, [0, 1], "roc_auc", "leaderboard"),
     },
 )
 def test_a_refusal_leaves_no_figure_open(draw, labels, scores, message):
@@ -192,19 +200,77 @@ def test_a_refusal_leaves_no_figure_open(draw, labels, scores, message):
     assert not pyplot.get_fignums()
 
 
-@pytest.mark.parametrize("alpha", [0.05, 0.001])
-def test_bars_join_the_longest_stretches_of_ranks_that_do_not_differ(alpha):
-    board = board_of("abcdefg")
-    test = board.significance("roc_auc", alpha=alpha)
-    ranks, p_values = test["mean_ranks"], test["p_values"]
-    names = sorted([*"abcdefg", *BASELINES], key=ranks.get)
-    stretches = [names[first : last + 1] for first, last in combinations(range(10), 2)]
-    alike = [s for s in stretches if all(p_values[a][b] >= alpha for a, b in combinations(s, 2))]
-    longest = [s for s in alike if not any(set(s) < set(other) for other in alike)]
+def differing_in_diagram(ax):
+    """The pairs of names that have no dots in one column."""
+    names, columns = dict(zip(ax.get_yticks(), legend(ax), strict=True)), {}
+    for line in ax.lines:
+        for x, y in line.get_xydata() if line.get_marker() == "o" else []:
+            columns.setdefault(x, set()).add(names[y])
+    pairs = map(frozenset, combinations(names.values(), 2))
+    return {pair for pair in pairs if not any(pair <= column for column in columns.values())}
 
-    ax = plot.critical_difference(board, "roc_auc", alpha=alpha)
-    assert len(longest) > 1
-    assert legend(ax) == [f"{name} ({ranks[name]:.1f})" for name in names]
-    assert [line.get_xdata()[0] for line in ax.lines[:10]] == [ranks[name] for name in names]
-    bars = [tuple(line.get_xdata()) for line in ax.lines[10:]]
-    assert bars == [(ranks[stretch[0]], ranks[stretch[-1]]) for stretch in longest]
+
+def differing_in_matrix(ax):
+    """The pairs of names whose cells are dark."""
+    names, (mesh,) = [label.rpartition(" (")[0] for label in legend(ax)], ax.collections
+    ax.figure.canvas.draw()
+    red, *_, opacity = mesh.get_facecolor().T.reshape(4, len(names), len(names))
+    is_dark = (red < 0.5) & (opacity > 0)
+    assert (is_dark == is_dark.T).all()
+    return {frozenset((names[row], names[column])) for row, column in np.argwhere(is_dark)}
+
+
+def differing_in_test(board, metric, alpha):
+    p_values = board.significance(metric)["p_values"]
+    return {frozenset((a, b)) for a, b in combinations(p_values, 2) if p_values[a][b] < alpha}
+
+
+@cases(
+    "draw, read",
+    {
+        "ranks": (plot.critical_difference, differing_in_diagram),
+        "pairwise": (plot.pairwise, differing_in_matrix),
+    },
+)
+class TestSignificance:
+    def test_all_pairs_of_tsb_ad_are_as_the_test_says(self, draw, read):
+        frame = pd.read_csv(data_folder("tsb-ad") / "uni_mergedTable_VUS-PR.csv")
+        board = ts.Leaderboard.from_frame(frame.iloc[:, :-7], metric="VUS-PR")
+        expected = differing_in_test(board, "VUS-PR", 0.05)
+        assert len(board.detectors) == 32
+        assert 0 < len(expected) < 496
+        assert read(draw(board, "VUS-PR")) == expected
+
+    @pytest.mark.parametrize("alpha", [0.05, 0.001])
+    @pytest.mark.parametrize("n_detectors", [1, 2, 3, 5, 12, 19, 32])
+    def test_so_are_those_of_generated_boards(self, draw, read, n_detectors, alpha):
+        # Steady detectors differ from close neighbours, and erratic ones not even from far ones.
+        rng = np.random.default_rng(n_detectors)
+        means, noise = rng.random(n_detectors), rng.choice([0.01, 0.2, 1], n_detectors)
+        frame = pd.DataFrame(rng.normal(means, noise, (40, n_detectors))).add_prefix("d")
+        board = ts.Leaderboard.from_frame(frame.rename(index=str), metric="skill")
+        assert read(draw(board, "skill", alpha=alpha)) == differing_in_test(board, "skill", alpha)
+
+    def test_it_names_the_test_alpha_and_display_names(self, draw, read):
+        board = board_of("ab")
+        ax = draw(board, "roc_auc", alpha=0.01, names={"b": "Ours"})
+        assert all(words in ax.get_xlabel() for words in ("AUC-ROC", "Wilcoxon", "Holm", "= 0.01"))
+        assert any(label.startswith("Ours") for label in legend(ax))
+        with pytest.raises(ValueError, match="names has 'c'"):
+            draw(board, "roc_auc", names={"c": "Theirs"})
+
+
+def test_the_diagram_marks_each_mean_rank():
+    board = board_of("abc")
+    ax = plot.critical_difference(board, "roc_auc")
+    marks = [line.get_xdata()[0] for line in ax.lines if line.get_marker() == "D"]
+    assert dict(zip(legend(ax), marks, strict=True)) == board.significance("roc_auc")["mean_ranks"]
+
+
+def test_a_detector_keeps_its_colour_in_every_figure():
+    def colour(ax):
+        lines = [line for line in ax.lines if ax.get_legend() or line.get_marker() == "D"]
+        names = [label.partition(" (")[0] for label in legend(ax)]
+        return to_hex(lines[names.index("b")].get_color())
+
+    assert len({colour(draw(names)) for draw in NAMED.values() for names in ("bc", "adb")}) == 1

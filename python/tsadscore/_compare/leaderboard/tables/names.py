@@ -70,7 +70,7 @@ def _checked(board: Leaderboard, names: Any) -> dict[Hashable, str]:
         raise TypeError(f"names must be a dict of display names, not {reprlib.repr(names)}")
     keys = {info.metric: key for key, info in board._records.metrics.items() if info.metric}
     known = {*board.detectors, *board.metrics, *board.datasets}
-    given = {}
+    given: dict[Hashable, str] = {}
     for name, shown in names.items():
         key = keys.get(name, name)
         if key not in known:
