@@ -50,6 +50,11 @@ assert_type(ts.nab_score([y], [s])["score"], float)
 assert_type(ts.recall(ts.to_events(y), ts.Events([(1, 2)])), float)
 assert_type(ts.score_alerts([(1, 5)], [2], late=1)["n_caught"], int)
 assert_type(ts.leaderboard({"a": y}, {"d": {"a": s}}).to_markdown(), str)
+board = ts.leaderboard({"a": y}, {"d": [{"a": s}]}, threshold={"d": rule}, checkpoint="run.jsonl")
+assert_type(board.merge(ts.Leaderboard.load("a")).select(detectors=["d"]), ts.Leaderboard)
+assert_type(ts.Leaderboard.from_frame(board.to_frame()).to_latex(by="dataset", spread="sd"), str)
+assert_type(board.significance(pak)["baseline_p_values"]["d"], float)
+assert_type(ts.UnfinishedError().board, ts.Leaderboard)
 assert_type(telemetry.prf(y, y)["f1"], float)
 assert_type(tsb_ad.get_metrics(s, y)["VUS-PR"], float)
 """
@@ -61,6 +66,8 @@ MISTAKES = {
     'print(ts.evaluate({"a": y}, {"a": s}, threshold=1, pooled=True)["f1"])': '"f1"',
     'print(ts.vus({"cpu": y}, {"cpu": s})["cpu"]["prc"])': "prc",
     'print(ts.interval(y, s, "roc_auc")["lower"])': "lower",
+    'board.summary(average="macro")': "macro",
+    'print(board.significance(pak)["untestd"])': "untestd",
     "thresholds.Sigma(sigmas=3)": "sigmas",
     "ts.vus(y, s, windw=3)": "No overload variant",
 }
@@ -80,6 +87,7 @@ def test_mypy_finds_the_mistakes_in_a_script_and_nothing_else(tmp_path):
 def test_every_public_function_has_an_example():
     public = PUBLIC | {f"plot.{name}": getattr(plot, name) for name in plot.__all__}
     public |= {"Leaderboard": tsadscore.Leaderboard, "Rule": tsadscore.thresholds.Rule}
+    public |= {"UnfinishedError": tsadscore.UnfinishedError}
     assert not [
         name for name, value in public.items() if ">>>" not in (inspect.getdoc(value) or "")
     ]

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 import tsadscore as ts
 from tsadscore import telemetry, thresholds, tsb_ad
 
@@ -36,6 +39,14 @@ def _on_events(function: Callable[..., Any]) -> Call:
 
 def _from_windows(reduce: str) -> Call:
     return lambda x: ts.from_windows(x.scores, x.n + 99, window_size=100, reduce=reduce)
+
+
+def _board_tests(x: Sample) -> Any:
+    """One series for every hundred rows, and three detectors."""
+    n_series = max(x.n // 100, 1)
+    figures = {name: np.random.default_rng(name).random(n_series) for name in range(3)}
+    frame = pd.DataFrame({"series": range(n_series)} | figures)
+    return ts.Leaderboard.from_frame(frame, metric="figure").significance("figure")
 
 
 def _tail(x: Sample) -> float:
@@ -103,6 +114,7 @@ ON_LABELS: dict[str, Call] = {
     "Events from_bounds": lambda x: ts.Events.from_bounds(x.bounds[1]),
     "Events union": _on_events(ts.Events.union),
     "Events intersect": _on_events(ts.Events.intersect),
+    "Leaderboard from_frame significance": _board_tests,
     "to_events": lambda x: ts.to_events(x.labels),
     "to_labels": lambda x: ts.to_labels(x.events[0], x.n),
     "expand_events": lambda x: ts.expand_events(x.events[1], after=5),

@@ -1,6 +1,8 @@
 """Made-up series and detectors. Workers import this module, so it needs only NumPy."""
 
 import multiprocessing
+import os
+import signal
 from functools import partial
 
 import numpy as np
@@ -53,8 +55,38 @@ def failing_on(bad_series, load):
     return fail
 
 
-def by_detector(board):
-    return {row["detector"]: row for row in board.summary()}
+def noting(calls, scores):
+    """The same loaders, which add each ``(detector, series)`` they are asked for to ``calls``."""
+
+    def load(name, series):
+        calls.append((name, series))
+        return scores[name](series)
+
+    return {name: partial(load, name) for name in scores}
+
+
+def dying_on(bad_series, load, series):
+    """Ends its process as the system does when memory runs out."""
+    if series == bad_series:
+        os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+    return load(series)
+
+
+def by_detector(board, **options):
+    return {row["detector"]: row for row in board.summary(**options)}
+
+
+def everything(board):
+    """All that a board reports, as text that keeps every bit and equates NaN with NaN."""
+    verdicts = [board.significance(metric) for metric in board.metrics]
+    parts = board.rows, board.errors, board.left_out, board.summary(), verdicts
+    return [repr(part) for part in parts]
+
+
+def verdict(board, metric):
+    result = board.significance(metric)
+    keys = "beats_baselines", "baseline_p_values", "untested", "shift_only"
+    return {key: result[key] for key in keys}
 
 
 def values(board, metric):

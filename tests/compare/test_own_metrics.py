@@ -53,7 +53,8 @@ class TestFunctions:
 
     def test_an_exception_names_its_pair_or_is_recorded(self):
         def picky(labels, scores):
-            return 1 / int(not np.array_equal(scores, SCORES["weak"](2)))
+            is_bad = np.array_equal(labels, LABELS[2]) and np.array_equal(scores, SCORES["weak"](2))
+            return 1 / int(not is_bad)
 
         with pytest.raises(ValueError, match=r"'weak' on series 2.*ZeroDivisionError"):
             ts.leaderboard(LABELS, SCORES, metrics={"mine": picky})
@@ -115,7 +116,12 @@ class TestLowerIsBetter:
     def test_a_failure_counts_as_the_worst_rate(self, key):
         board = self.board(key, broken=failing_on(LABELS, None), blank=lambda _: [nan] * 400)
         for name in ("broken", "blank"):
-            assert pick(by_detector(board)[name], key, f"{key}_rank") == (1, 3.5)
+            assert pick(by_detector(board, average="series")[name], key, f"{key}_rank") == (1, 3.5)
+        assert np.isnan(by_detector(board)["broken"][key])
+
+    def test_scoring_nothing_does_not_give_the_best_pooled_rate(self, key):
+        board = self.board(key, blank=lambda _: [nan] * 400)
+        assert [row["detector"] for row in board.summary()] == ["calm", "loud", "blank"]
 
     def test_the_footnote_does_not_say_that_a_failure_counts_as_0(self, key):
         assert "counts as 0" not in repr(self.board(key, broken=failing_on(LABELS, None)))

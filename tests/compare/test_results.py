@@ -125,10 +125,8 @@ class TestFairness:
         assert ts.roc_auc(labels, skipping) > ts.roc_auc(labels, honest)
         board = ts.leaderboard({0: labels}, {"honest": {0: honest}, "skipping": {0: skipping}})
         summary = by_detector(board)
-        assert summary["skipping"] == summary["honest"] | {
-            "detector": "skipping",
-            "unscored_share": 1 / 7,
-        }
+        expected = summary["honest"] | {"detector": "skipping", "unscored_share": 1 / 7}
+        assert_equal(summary["skipping"], expected)
         assert "14.3%" in repr(board)
 
     def test_scoring_nothing_does_not_earn_the_level_of_chance(self):
@@ -169,11 +167,13 @@ class TestFairness:
         def row(load):
             scores = SCORES | {"weak": load}
             board = ts.leaderboard(LABELS, scores, threshold=threshold, errors="record")
-            return board.metrics, by_detector(board)["weak"]
+            return board, by_detector(board, average="series")["weak"]
 
-        metrics, honest = row(SCORES["weak"])
-        _, failing = row(failing_on({series}, SCORES["weak"]))
-        for metric in metrics:
+        _, honest = row(SCORES["weak"])
+        board, failing = row(failing_on({series}, SCORES["weak"]))
+        for metric in board.metrics:
+            pooled = nan if metric not in ts.evaluate(truth(0), truth(0)) else failing[metric]
+            assert_equal(by_detector(board)["weak"][metric], pooled)
             assert failing[metric] <= honest[metric]
             assert failing[f"{metric}_rank"] >= honest[f"{metric}_rank"]
             assert failing[f"{metric}_n_series"] == len(LABELS)
@@ -181,7 +181,8 @@ class TestFairness:
     def test_silence_does_not_drop_a_series_from_mean_precision(self):
         labels = dict.fromkeys("ab", bits("01"))
         scores = {"shy": {"a": [0, 1], "b": [0, 0]}, "wrong": {"a": [0, 1], "b": [1, 0]}}
-        summary = by_detector(ts.leaderboard(labels, scores, threshold=1, baseline=False))
+        board = ts.leaderboard(labels, scores, threshold=1, baseline=False)
+        summary = by_detector(board, average="series")
         assert summary["shy"]["pointwise_precision"] == 0.5
         assert summary["shy"]["pointwise_precision_rank"] == 1.75
 

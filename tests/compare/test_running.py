@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+import tracemalloc
 import weakref
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, redirect_stderr, suppress
@@ -63,6 +64,16 @@ class TestWorkers:
     def test_workers_load_the_scores_and_give_the_same_bits(self, executor):
         assert exact_rows(detect_in_worker, executor=executor) == exact_rows(threads=1)
 
+    def test_workers_save_the_same_bytes(self, executor, tmp_path):
+        def saved(**options):
+            labels, scores = corpus(6, SKILLS)
+            scores["seeded"] = [partial(detect, skill) for skill in (1.1, 1.2)]
+            ts.leaderboard(labels, scores, threshold=1.5, **options).save(tmp_path / "board")
+            return (tmp_path / "board").read_bytes()
+
+        resumable = {"executor": executor, "checkpoint": tmp_path / "run"}
+        assert saved(threads=1) == saved(threads=2) == saved(**resumable) == saved(**resumable)
+
     def test_errors_come_back_by_name_and_the_executor_lives_on(self, executor):
         labels, scores = corpus(3, SKILLS)
         scores["short"] = partial(detect, 1, length=100)
@@ -106,9 +117,27 @@ def test_memory_holds_a_few_series_at_a_time(on_executor):
     with ThreadPoolExecutor(2) as pool:
         where = {"executor": pool} if on_executor else {"threads": 2}
         board = ts.leaderboard(*corpus(60, SKILLS, 2_000, load), **where)
-    assert len(loaded) == len(board.series) * len(SKILLS)
+    assert len(loaded) == 2 * len(board.series) * len(SKILLS)  # once more as a control
     assert max(alive) <= 10 * len(SKILLS)
     assert all(reference() is None for reference in loaded)
+
+
+def test_peak_memory_does_not_grow_with_a_streamed_corpus(tmp_path):
+    """The board copies what a loader gives it, and weak references do not see the copies."""
+    length = 50_000
+
+    def peak(n_series):
+        labels, scores = corpus(n_series, {"a": 1}, length)
+        tracemalloc.start()
+        try:
+            options = {"metrics": "roc_auc", "threads": 1, "checkpoint": tmp_path / str(n_series)}
+            ts.leaderboard(labels, scores, **options)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    # Keeping the scores of the further series would take 50 times as much as those of one.
+    assert peak(60) - peak(10) < 6 * 8 * length
 
 
 class TestProgress:
@@ -203,14 +232,22 @@ else:
         assert process.communicate(timeout=60)[0] == "True\n"
 
 
+def test_a_verdict_needs_no_scipy(monkeypatch):
+    for module in ["scipy", *(name for name in sys.modules if name.startswith("scipy."))]:
+        monkeypatch.setitem(sys.modules, module, None)
+    board = ts.leaderboard(*corpus(12, {"good": 3}), metrics="roc_auc")
+    assert board.significance("roc_auc")["beats_baselines"] == ["good"]
+    assert board.summary()[0]["roc_auc_low"] > 0.9
+
+
 @cases(
     "package, extra, call",
     {
         "bar": ("tqdm", "progress", lambda _: ts.leaderboard(*corpus(1, SKILLS), progress=True)),
-        "significance": ("scipy", "stats", lambda board: board.significance("vus_pr")),
         "frame": ("pandas", "pandas", lambda board: board.to_frame()),
         "curve": ("matplotlib", "plot", lambda _: ts.plot.roc([0, 1], [0, 1])),
         "timeline": ("matplotlib", "plot", lambda _: ts.plot.timeline([0, 1], [0, 1])),
+        "pairs": ("matplotlib", "plot", lambda board: ts.plot.pairwise(board, "vus_pr")),
         "ranks": ("matplotlib", "plot", lambda board: ts.plot.critical_difference(board, "vus_pr")),
     },
 )

@@ -159,10 +159,11 @@ GROUPED_EVENTS = [ts.to_labels, ts.score_alerts]
 READ_NO_SERIES = [
     *(ts.Events, ts.expand_events, telemetry.evaluate_sequences, telemetry.sequence_prf),
     *(ts.f_beta, ts.metric, ts.Metric, ts.Leaderboard, thresholds.Rule, plot.critical_difference),
+    plot.pairwise,
 ]
 
 TAKE_BY = {call.function for call in METRICS + GROUPED_ONE_SERIES} | {*GROUPED_EVENTS}
 CLASSIFIED = {
     *(call.function for call in [*METRICS, *FIGURES, BOARD, *ONE_SERIES]),
-    *(*AGGREGATORS, *GROUPED_EVENTS, *READ_NO_SERIES),
+    *(*AGGREGATORS, *GROUPED_EVENTS, *READ_NO_SERIES, ts.UnfinishedError),
 }

@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -36,12 +37,15 @@ INSTANCES = {
     tsadscore.Metric: tsadscore.metric("best_point_adjusted_f1", k=0.2),
     tsadscore.Leaderboard: tsadscore.leaderboard(**BOARD, metrics="roc_auc"),
 } | {kind: kind() for name, kind in inspect.getmembers(tsadscore) if name.endswith("Aggregator")}
+NEVER_CALLED = (thresholds.Rule, tsadscore.UnfinishedError)
+SAVED_BOARD = Path(__file__).parents[1] / "compare" / "fixtures" / "version_1.jsonl"
+FIGURES = {"detector": list("ddddeeee"), "series": [0, 1, 2, 3] * 2, "roc_auc": SCORES}
 
 
 def public_callables(module):
     for name in module.__all__:
-        if callable(value := getattr(module, name)) and value is not thresholds.Rule:
-            if value is not tsadscore.Leaderboard:  # only `leaderboard` makes one
+        if callable(value := getattr(module, name)) and value not in NEVER_CALLED:
+            if value is not tsadscore.Leaderboard:  # only `leaderboard` and its methods make one
                 yield f"{module.__name__}.{name}", value
             for method in dir(value) if inspect.isclass(value) else ():
                 if method[0] != "_" and callable(bound := getattr(INSTANCES[value], method)):
@@ -64,6 +68,8 @@ _SOUND = {
     "precision recall q": 0.5,
     "metric name": "roc_auc",
     "board": INSTANCES[tsadscore.Leaderboard],
+    "frame": pd.DataFrame(FIGURES),
+    "path": "board.jsonl",  # every path here is relative, so call from a temporary folder
     "n_points": 20,
     "window_size step": 2,
 }
@@ -80,6 +86,11 @@ def sound_arguments(function):
     """A `KeyError` here means that a new function needs an entry in `SOUND`."""
     if function is tsadscore.leaderboard:
         return dict(BOARD)
+    if function == tsadscore.Leaderboard.load:
+        return {"path": SAVED_BOARD}
+    if function == INSTANCES[tsadscore.Leaderboard].merge:
+        other = {"e": BOARD["scores"]["d"]}
+        return {"other": tsadscore.leaderboard(BOARD["labels"], other, metrics="roc_auc")}
     if function is tsadscore.ucr_score:
         return {"y_true": np.arange(8) == 1, "scores": SCORES}
     if isinstance(rule := getattr(function, "__self__", None), thresholds.PeaksOverThreshold):
@@ -234,6 +245,13 @@ PLAUSIBLE = {
     | st.dictionaries(st.sampled_from(["a", "series", "", 0]), metrics | scalars, max_size=3),
     "threshold": one_threshold
     | st.fixed_dictionaries({"a": one_threshold, "b": one_threshold | scalars}),
+    "checkpoint": st.sampled_from(["run.jsonl", "board.jsonl"]),
+    "datasets": st.fixed_dictionaries({"a": scalars, "b": st.just("x")}),
+    "detectors": st.lists(st.sampled_from(["d", "constant"]) | scalars, max_size=2),
+    "series": st.lists(st.sampled_from("ab") | scalars, max_size=2),
+    "average": st.sampled_from(["pooled", "series"]),
+    "spread": st.sampled_from(["sd", "ci"]),
+    "names": st.dictionaries(st.sampled_from(["d", "roc_auc"]), scalars, max_size=2),
     "level": levels,
     "share": levels,
     "pooled": st.booleans(),
@@ -262,6 +280,12 @@ def odd_arguments(draw, function):
     for name in options:
         if name in PLAUSIBLE and draw(st.booleans()):
             arguments[name] = draw(PLAUSIBLE[name])
+    if function == tsadscore.Leaderboard.from_frame and draw(st.booleans()):
+        column = draw(st.sampled_from([*FIGURES, "run", "dataset"]))
+        table = draw(st.sampled_from([pd.DataFrame, pl.DataFrame, pa.table]))
+        arguments["frame"] = contain(lambda x: table(FIGURES | {column: x}), draw(contents))
+    if function is tsadscore.leaderboard and draw(st.integers(0, 3)) == 0:
+        arguments["scores"] = {"d": [BOARD["scores"]["d"], {"a": draw(containers), "b": SCORES}]}
     if "calibration" in options and draw(st.integers(0, 3)) == 0:
         arguments |= {"threshold": draw(rules), "calibration": draw(calibrations)}
         if function is tsadscore.difference:

@@ -1,4 +1,7 @@
-"""Whatever a function is given, it returns, or raises `TypeError` or `ValueError`."""
+"""Whatever a function is given, it returns, or raises `TypeError` or `ValueError`.
+
+One that is given a path may also raise `OSError`.
+"""
 
 import warnings
 from contextlib import suppress
@@ -22,8 +25,16 @@ from .arguments import HOURS, LOG, PUBLIC, call, odd_arguments, sound_arguments
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 
+@pytest.fixture(autouse=True)
+def in_a_temporary_folder(tmp_path, monkeypatch):
+    """Any text may be taken for a path. The empty one is this folder, with its draft beside it."""
+    (tmp_path / "inner").mkdir()
+    monkeypatch.chdir(tmp_path / "inner")
+
+
 def returns_or_refuses(function, arguments):
-    with warnings.catch_warnings(), suppress(TypeError, ValueError):
+    of_files = [OSError] if arguments.keys() & {"path", "checkpoint"} else []
+    with warnings.catch_warnings(), suppress(TypeError, ValueError, *of_files):
         warnings.simplefilter("error")
         warnings.filterwarnings("ignore", "the time axis has no steady step")
         call(function, arguments)

@@ -1,6 +1,7 @@
 //! Every kernel against its plain definition, on each instruction set that this machine has.
 
 mod compare;
+mod controls;
 mod ensemble;
 mod events;
 mod finite;
@@ -9,6 +10,7 @@ mod inputs;
 mod labels;
 mod protocols;
 mod ranking;
+mod significance;
 mod telemetry;
 mod vus;
 mod windows;
