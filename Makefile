@@ -10,7 +10,7 @@ export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
 # make demo NAB=path/to/nab scores real detectors in place of generated ones.
 demo: build .venv/demo.stamp
-	$(BIN)/python examples/demo.py $(if $(NAB),"$(NAB)")
+	$(BIN)/python $(if $(NAB),examples/nab.py "$(NAB)" --figure demo.png,examples/demo.py target/demo)
 
 test: build .venv/dev.stamp
 	cargo test --locked --package tsadscore

@@ -1,83 +1,84 @@
-"""Rank several anomaly detectors, say which of them beat chance, and draw the ranking.
+"""From score files of 3 detectors, 3 seeds and 2 data sets to a paper's table and figure.
 
-Without a folder, simple detectors run on generated data. With one, it scores the stored
-output of the detectors of the Numenta Anomaly Benchmark (NAB). The folder holds:
+`compare` is the part to copy. `write_score_files` stands in for your own experiments, and leaves:
 
-  series.npz             "label": 0 or 1 for every row of every series, end to end
-                         "names", "offsets": series names[i] is rows offsets[i]:offsets[i + 1]
-  scores/<detector>.npz  "score": one for each of those rows
+  labels/<data set>/<series>.npy
+  scores/<detector>/<seed>/<data set>/<series>.npy
 """
 
 import argparse
 from pathlib import Path
-from zipfile import BadZipFile
 
-import matplotlib.pyplot as plt
 import numpy as np
 
 import tsadscore
 
-Corpus = dict[str, np.ndarray]  # an array for each series
-
-METRICS = ["average_precision", "vus_pr", "best_point_adjusted_f1"]
+DETECTORS = ["smoothed residual", "residual", "random walk"]
+SEEDS = [0, 1, 2]
 PERIOD = 200
 
 
-def generate() -> tuple[Corpus, dict[str, Corpus]]:
-    """Noisy waves with up to five level shifts each, and what three detectors make of them."""
-    rng = np.random.default_rng(0)
-    labels, smoothed, residuals, z_scores = {}, {}, {}, {}
-    for index in range(24):
-        name, shift = f"wave {index}", np.zeros(20_000)
-        for start in rng.integers(0, shift.size, index % 6):
-            shift[start : start + rng.integers(200, 600)] = rng.choice([-0.3, 0.3])
-        wave = np.sin(2 * np.pi * np.arange(shift.size) / PERIOD)
-        signal = wave + shift + rng.normal(0, 0.4, shift.size)
-        cycles = signal.reshape(-1, PERIOD)
-        residual = (cycles - np.median(cycles, axis=0)).ravel()
-        labels[name] = shift != 0
-        smoothed[name] = abs(np.convolve(residual, np.ones(50), "same"))
-        residuals[name] = abs(residual)
-        z_scores[name] = abs(signal - signal.mean()) / signal.std()
-    return labels, {"smoothed residual": smoothed, "residual": residuals, "z-score": z_scores}
+def compare(folder: Path) -> tsadscore.Leaderboard:
+    files = sorted(folder.glob("labels/*/*.npy"))
+    labels = {f"{file.parent.name}/{file.stem}": np.load(file) for file in files}
+    datasets = {series: series.split("/")[0] for series in labels}
+
+    def run(detector, seed):
+        return lambda series: np.load(folder / f"scores/{detector}/{seed}/{series}.npy")
+
+    scores = {detector: [run(detector, seed) for seed in SEEDS] for detector in DETECTORS}
+    metrics = {"VUS-PR": "vus_pr", "PA-F1": "best_point_adjusted_f1"}
+    board = tsadscore.leaderboard(labels, scores, metrics=metrics, datasets=datasets)
+    table = board.to_latex("VUS-PR", by="dataset", spread="sd")
+    (folder / "table.tex").write_text(table, encoding="utf-8")
+    tsadscore.plot.critical_difference(board, "VUS-PR").figure.savefig(folder / "ranks.pdf")
+    return board
 
 
-def load_nab(folder: Path) -> tuple[Corpus, dict[str, Corpus]]:
-    series = np.load(folder / "series.npz")
-    names, cuts = series["names"].tolist(), series["offsets"][1:-1]
+def write_score_files(folder: Path) -> None:
+    """Noisy waves with a few faults each, and what three detectors make of them."""
 
-    def split(rows: np.ndarray) -> Corpus:
-        return dict(zip(names, np.split(rows, cuts), strict=True))
+    def save(name: str, values: np.ndarray) -> None:
+        file = folder / f"{name}.npy"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        np.save(file, values)
 
-    files = sorted(folder.glob("scores/*.npz"))
-    return split(series["label"]), {file.stem: split(np.load(file)["score"]) for file in files}
+    rng, rows = np.random.default_rng(0), np.arange(10_000)
+    for dataset, height, length in [("shifts", 0.3, 300), ("bursts", 0.8, 30)]:
+        for index in range(12):
+            series, fault = f"{dataset}/wave{index}", np.zeros(rows.size)
+            for start in rng.integers(0, rows.size - length, 1 + index % 4):
+                fault[start : start + length] = rng.choice([-height, height])
+            signal = np.sin(2 * np.pi * rows / PERIOD) + fault + rng.normal(0, 0.4, rows.size)
+            save(f"labels/{series}", fault != 0)
+            for seed in SEEDS:
+                for detector, scores in zip(DETECTORS, detect(signal, [seed, index]), strict=True):
+                    save(f"scores/{detector}/{seed}/{series}", scores.astype(np.float32))
 
 
-def report(board: tsadscore.Leaderboard, figure: Path) -> None:
-    print(board)
-    print("\nSignificantly better than uniform random, constant and time ramp:")
-    for metric in METRICS:
-        winners = board.significance(metric)["beats_baselines"]
-        print(f"  {metric}: {', '.join(map(str, winners)) or 'none'}")
-    print("Point-adjusted F1 credits a whole event for one alarm: see how well random scores do.")
-
-    tsadscore.plot.critical_difference(board, "best_point_adjusted_f1")
-    plt.savefig(figure, dpi=150)
-    print(f"\nSaved the ranking by that metric as {figure}")
+def detect(signal: np.ndarray, seed: list[int]) -> list[np.ndarray]:
+    """The scores of each of `DETECTORS`. The last never looks at the signal."""
+    rng, cycles = np.random.default_rng(seed), signal.reshape(-1, PERIOD)
+    residual = (cycles - np.median(rng.choice(cycles, 10, replace=False), axis=0)).ravel()
+    smoothed = np.convolve(residual, np.ones(50), "same")
+    return [abs(smoothed), abs(residual), rng.normal(size=signal.size).cumsum()]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("folder", nargs="?", type=Path, metavar="NAB_FOLDER")
-    parser.add_argument("--figure", type=Path, default="demo.png", help="default: %(default)s")
-    arguments = parser.parse_args()
-    try:
-        labels, scores = load_nab(arguments.folder) if arguments.folder else generate()
-        report(tsadscore.leaderboard(labels, scores, metrics=METRICS), arguments.figure)
-    except (OSError, EOFError, KeyError, ValueError, BadZipFile) as error:
-        parser.error(f"{error}. --help shows the layout of a NAB folder.")
+    parser.add_argument("folder", type=Path, help="where to write the scores, table and figure")
+    folder = parser.parse_args().folder
+    write_score_files(folder)
+    board = compare(folder)
+
+    print(board)
+    print("\nSignificantly better than the three baselines and their own two controls:")
+    for metric in board.metrics:
+        print(f"  {metric}: {', '.join(board.significance(metric)['beats_baselines']) or 'none'}")
+    print(f"\n{folder / 'table.tex'}:\n\n{(folder / 'table.tex').read_text(encoding='utf-8')}")
+    print(f"\nThe critical-difference diagram is {folder / 'ranks.pdf'}")
 
 
 if __name__ == "__main__":
