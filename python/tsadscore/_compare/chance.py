@@ -70,6 +70,13 @@ def chance(
         scores do as well when shifted in time, in a circle, which keeps their autocorrelation.
         One random draw in twenty beats ``random_p95``, also where lower is better.
 
+    Notes
+    -----
+    ``p_value`` assumes that scores which know nothing look the same at any time. Scores that
+    drift, as a random walk does, get too small a value when the events lie near an end of the
+    series. To say that a detector has seen the data, use `leaderboard` on several series: its
+    controls also include the detector's scores for another series.
+
     Examples
     --------
     >>> y_true = [0] * 400 + [1] * 50 + [0] * 550
