@@ -119,6 +119,10 @@ class TestSaving:
         board.save(path)
         assert everything(Leaderboard.load(path)) == everything(resumed) == everything(board)
 
+    def test_an_error_names_the_file_that_was_asked_for(self, tmp_path):
+        with pytest.raises(FileNotFoundError, match=r"board\.jsonl"):
+            run().save(tmp_path / "missing" / "board.jsonl")
+
     def test_a_failed_save_leaves_the_old_file_and_no_other(self, path, monkeypatch):
         def full(_):
             raise OSError("no space left")
@@ -218,6 +222,7 @@ def changing_line_3(change):
         "not UTF-8": (changing_line_3(lambda line: [b"\xff", line]), "line 3"),
         "an unknown series": (replacing(b'"series": 1,', b'"series": 77,'), "line 3.*77"),
         "an unknown detector": (replacing(b'"detector": "good"', b'"detector": "goof"'), "damaged"),
+        "an unknown run": (replacing(b'"run": null', b'"run": 4'), "line 2.*run 4"),
         "an unknown metric": (replacing(b'"name": "roc_auc"', b'"name": "rock"'), "line 1.*rock"),
         "a lost field": (replacing(b'"values"', b'"valves"'), "line 2.*values"),
     },
@@ -273,6 +278,13 @@ class TestResuming:
         assert_equal(board.summary(), run().select(series=finished).summary())
         assert_resumes(path, whole)
 
+    def test_a_checkpoint_without_pairs_says_so(self, path):
+        run(checkpoint=path)
+        path.write_bytes(path.read_bytes().splitlines(keepends=True)[0])
+        assert "no series is finished" in Leaderboard.load(path).to_markdown()
+        with pytest.raises(ValueError, match="no series is finished"):
+            Leaderboard.load(path).significance("roc_auc")
+
     def test_after_a_loader_failed(self, path, whole):
         scores = SCORES | {"good": failing_on({2}, SCORES["good"])}
         assert len(run(scores=scores, errors="record", checkpoint=path).errors) == 1
@@ -285,6 +297,41 @@ class TestResuming:
     def test_after_labels_failed_to_load(self, path, whole):
         assert run(LABELS | {2: None}, errors="record", checkpoint=path).errors
         assert everything(run(checkpoint=path)) == whole
+
+    @pytest.mark.parametrize("series", LABELS)
+    def test_labels_may_fail_in_any_call(self, path, whole, series):
+        broken = partial(run, LABELS | {series: None}, errors="record")
+        for _ in range(2):
+            assert everything(broken(checkpoint=path)) == everything(broken())
+            assert everything(run(checkpoint=path)) == whole
+            assert everything(Leaderboard.load(path)) == whole
+
+    def test_with_one_more_run_but_not_with_runs_in_place_of_none(self, path):
+        runs = [*SCORES.values()]
+        run(scores={"a": runs[:1]}, checkpoint=path)
+        run(scores={"a": runs, "b": runs[0]}, checkpoint=path)
+        expected = run(scores={"a": runs, "b": runs[0]})
+        assert everything(Leaderboard.load(path)) == everything(expected)
+        with pytest.raises(ValueError, match="no list of runs for 'b'"):
+            run(scores={"b": runs}, checkpoint=path)
+
+    @cases(
+        "make",
+        {
+            "code": lambda k: [lambda y, s: s.max(), lambda y, s: s.min()][k],
+            "a constant": lambda k: [lambda y, s: s[5], lambda y, s: s[6]][k],
+            "a closure": lambda k: lambda y, s: s[k],
+            "a default": lambda k: lambda y, s, row=k: s[row],
+            "a partial": lambda k: partial(lambda y, s, row: s[row], row=k),
+            "a global": lambda k: eval("lambda y, s: sum(x * K for x in s)", {"K": k}),
+        },
+    )
+    def test_a_changed_function_is_refused(self, path, make):
+        again = partial(run, threshold=None, checkpoint=path)
+        first = again(metrics={"f": make(0)})
+        assert again(scores=dict.fromkeys(SCORES, abs), metrics={"f": make(0)}).rows == first.rows
+        with pytest.raises(ValueError, match="another function for 'f'"):
+            again(metrics={"f": make(1)})
 
     def test_with_one_more_detector(self, path, whole):
         run(scores={"good": SCORES["good"]}, checkpoint=path)

@@ -62,6 +62,22 @@ class TestFunctions:
         assert [pick(error, "detector", "series") for error in board.errors] == [("weak", 2)]
         assert np.isnan(values(board, "mine")).sum() == 1
 
+    def test_an_exception_on_a_control_names_it(self):
+        def picky(labels, scores):
+            return 1 / int(np.array_equal(scores, SCORES["good"](0)))
+
+        with pytest.raises(ValueError, match=r"'good' on series 0.*'shifted' control.*ZeroDiv"):
+            ts.leaderboard({0: LABELS[0]}, {"good": SCORES["good"]}, metrics={"mine": picky})
+
+    @pytest.mark.parametrize("errors", ["raise", "record"])
+    def test_an_exception_on_a_series_that_is_left_out_harms_nothing(self, errors):
+        labels = LABELS | {0: np.zeros(400, bool)}
+        metrics = {"F1": "pointwise_f1", "peak": lambda y, s: s[y == 1].max()}
+        board = ts.leaderboard(labels, SCORES, metrics=metrics, threshold=2, errors=errors)
+        alone = ts.leaderboard(labels, SCORES, metrics={"F1": "pointwise_f1"}, threshold=2)
+        assert board.errors == []
+        assert by_detector(board)["good"]["F1"] == by_detector(alone)["good"]["F1"]
+
     def test_series_without_anomalies_are_left_out(self):
         labels = LABELS | {0: np.zeros(400, bool)}
         assert ts.leaderboard(labels, SCORES, metrics={"mine": ts.roc_auc}).left_out == {
@@ -122,6 +138,7 @@ class TestLowerIsBetter:
     def test_scoring_nothing_does_not_give_the_best_pooled_rate(self, key):
         board = self.board(key, blank=lambda _: [nan] * 400)
         assert [row["detector"] for row in board.summary()] == ["calm", "loud", "blank"]
+        assert "A dash after a series without scores" in board.to_markdown()
 
     def test_the_footnote_does_not_say_that_a_failure_counts_as_0(self, key):
         assert "counts as 0" not in repr(self.board(key, broken=failing_on(LABELS, None)))

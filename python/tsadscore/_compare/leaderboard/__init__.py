@@ -10,6 +10,7 @@
 ``workers``       handing tasks to threads or an executor
 ``run``           `leaderboard` itself
 ``encoding``      records as JSON
+``functions``     telling whether the caller's own metric has changed
 ``files``         saved boards and checkpoints
 ``frames``        boards from and to data frames
 ``combining``     merging boards, and selecting from one

@@ -16,10 +16,15 @@ from .records import SeriesInfo
 _MOST_TRIES = 64
 
 
+def functions_apply_to(truth: Labels) -> bool:
+    """The caller's own metrics are taken to need an anomaly."""
+    return bool(Outline(truth).edges())
+
+
 def describe(truth: Labels, tested: Labels, plan: Plan) -> SeriesInfo:
     """``tested`` are the labels of the rows that are scored."""
     undefined = [key for key, metric in plan.named.items() if not metric.is_defined_for(tested)]
-    if not Outline(tested).edges():  # a function is taken to need an anomaly
+    if not functions_apply_to(tested):
         undefined += plan.functions
     digest = blake2b(repr((len(truth), Outline(truth).edges())).encode(), digest_size=8).hexdigest()
     return SeriesInfo(undefined, length=len(tested), labels=digest, window=plan.window)

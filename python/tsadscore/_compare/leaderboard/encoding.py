@@ -33,8 +33,9 @@ def encode_header(records: Records, n_pairs: int) -> dict[str, Any]:
                 "name": metric and metric.name,
                 "options": metric.options if metric else {},
                 "function": function,
+                "digest": digest,
             }
-            for key, (metric, function) in records.metrics.items()
+            for key, (metric, function, digest) in records.metrics.items()
         ],
         "series": [
             {
@@ -49,7 +50,9 @@ def encode_header(records: Records, n_pairs: int) -> dict[str, Any]:
 def decode_header(header: dict[str, Any]) -> Records:
     metrics = {
         _checked(entry["key"], str): MetricInfo(
-            entry["name"] and Metric(entry["name"], **entry["options"]), entry["function"]
+            entry["name"] and Metric(entry["name"], **entry["options"]),
+            entry["function"],
+            entry.get("digest"),
         )
         for entry in header["metrics"]
     }
@@ -78,12 +81,16 @@ def decode_header(header: dict[str, Any]) -> Records:
 def encode_pair(pair: Pair, cell: Cell) -> dict[str, Any]:
     controls = cell.controls and {name: _encode_values(own) for name, own in cell.controls.items()}
     names = {role: _encode_name(name) for role, name in pair._asdict().items()}
-    return names | cell._replace(values=_encode_values(cell.values), controls=controls)._asdict()
+    values, donor = _encode_values(cell.values), _encode_name(cell.donor)
+    return names | cell._replace(values=values, controls=controls, donor=donor)._asdict()
 
 
 def decode_pair(line: dict[str, Any], records: Records) -> tuple[Pair, Cell]:
     pair = Pair(*(_decode_name(line[role]) for role in Pair._fields))
     _known(pair.series, records.series)
+    runs = records.all_runs()
+    if pair.run not in runs[_known(pair.detector, runs)]:
+        raise ValueError(f"the run {pair.run!r} of {pair.detector!r} is not in the first line")
     controls, totals = line["controls"], line["totals"]
     return pair, Cell(
         values=_decode_values(line["values"], records),
@@ -94,6 +101,7 @@ def decode_pair(line: dict[str, Any], records: Records) -> tuple[Pair, Cell]:
         controls=controls
         and {name: _decode_values(own, records) for name, own in controls.items()},
         threshold=line["threshold"],
+        donor=_decode_name(line.get("donor")),
     )
 
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from .encoding import FORMAT, VERSION, decode_header, decode_pair, encode_header, encode_pair
-from .records import Cell, Pair, Records
+from .records import Cell, Pair, Records, SeriesInfo, are_runs_of_one_detector
+from .schedule import Schedule
 
 FilePath = str | os.PathLike[str]
 _DAMAGE = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
@@ -21,7 +23,7 @@ def save(records: Records, path: FilePath) -> None:
     hidden = (Pair(name, None, series) for name in records.baselines for series in records.series)
     pairs = dict.fromkeys([*records.pairs(), *(pair for pair in hidden if pair in records.cells)])
     lines = (encode_pair(pair, records.cells[pair]) for pair in pairs)
-    _replace(_as_path(path, "path"), [encode_header(records, len(pairs)), *lines])
+    _replace(_as_path(path, "path"), map(_line, [encode_header(records, len(pairs)), *lines]))
 
 
 def load(path: FilePath) -> Records:
@@ -31,23 +33,19 @@ def load(path: FilePath) -> Records:
 class Checkpoint:
     """Gives ``records`` the pairs that an earlier call finished, and keeps those of this one."""
 
-    def __init__(
-        self, path: FilePath, records: Records, setting: Callable[[Pair], str | None]
-    ) -> None:
+    def __init__(self, path: FilePath, records: Records, schedule: Schedule) -> None:
         file = _as_path(path, "checkpoint")
         header = encode_header(records, n_pairs=0)  # refuses names that cannot be saved
         if not file.exists() or not file.stat().st_size:
-            _replace(file, [header])
+            _replace(file, [_line(header)])
         earlier, whole_bytes = _read(file)
         _check_same_call(earlier, records, file)
-        for pair, cell in earlier.cells.items():
-            if cell.error is None and pair.run in records.runs.get(pair.detector, ()):
-                if cell.threshold != setting(pair):
-                    raise _another_call(
-                        file, f"the threshold {cell.threshold} for {pair.detector!r}"
-                    )
-                records.cells[pair] = cell
+        records.cells |= _reusable(earlier, records, schedule, file)
+        joint = _of_both_calls(earlier, records, file)
         os.truncate(file, whole_bytes)
+        if joint != earlier:
+            lines = file.read_bytes().partition(b"\n")[2]
+            _replace(file, [_line(encode_header(joint, n_pairs=0)), lines])
         self._file = file.open("ab")
         for pair, cell in records.cells.items():
             if pair not in earlier.cells:
@@ -74,15 +72,19 @@ def _line(value: dict[str, Any]) -> bytes:
     return json.dumps(value, allow_nan=False).encode() + b"\n"
 
 
-def _replace(file: Path, lines: Iterable[dict[str, Any]]) -> None:
+def _replace(file: Path, lines: Iterable[bytes]) -> None:
     """At every moment the file is either as it was, or complete."""
     draft = file.with_name(f".{uuid4().hex}.tmp")
     try:
         with draft.open("xb") as stream:
-            stream.writelines(map(_line, lines))
+            stream.writelines(lines)
             stream.flush()
             os.fsync(stream.fileno())
         draft.replace(file)
+    except OSError as error:
+        if error.filename is None:
+            raise
+        raise OSError(error.errno, error.strerror, str(file)) from None  # not the draft's name
     finally:
         draft.unlink(missing_ok=True)
 
@@ -100,9 +102,6 @@ def _read(file: Path) -> tuple[Records, int]:
                 number, whole_bytes = number + 1, whole_bytes + len(line)
                 pair, cell = decode_pair(json.loads(line), records)
                 records.cells[pair] = cell  # a failed pair may have been tried again
-                is_new = pair.run not in records.runs.get(pair.detector, ())
-                if is_new and pair.detector not in records.baselines:
-                    records.runs.setdefault(pair.detector, []).append(pair.run)
             if len(records.cells) < header["n_pairs"]:
                 raise ValueError(f"it ends after {len(records.cells)} of {header['n_pairs']} pairs")
         except _DAMAGE as error:
@@ -128,16 +127,58 @@ def _read_header(line: bytes, file: Path) -> dict[str, Any]:
 
 
 def _check_same_call(earlier: Records, records: Records, file: Path) -> None:
+    for key, info in records.metrics.items():
+        if info.function and earlier.metrics.get(key, info) != info:
+            raise _another_call(file, f"another function for {key!r}, or another version of Python")
     if earlier.metrics != records.metrics:
         raise _another_call(file, f"other metrics, under the keys {list(earlier.metrics)}")
     if (earlier.seed, earlier.baselines) != (records.seed, records.baselines):
         raise _another_call(file, f"seed={earlier.seed} and baseline={bool(earlier.baselines)}")
     for series in earlier.series | records.series:
-        if earlier.series.get(series) != records.series.get(series):
+        if not _may_be_same(earlier.series.get(series), records.series.get(series)):
             raise _another_call(
                 file,
                 f"other series, labels, windows, data sets or scored rows, as at {series!r}",
             )
+
+
+def _may_be_same(earlier: SeriesInfo | None, now: SeriesInfo | None) -> bool:
+    """Labels that could not be read say nothing about their series."""
+    if earlier and now and (earlier.is_unreadable or now.is_unreadable):
+        return earlier.dataset == now.dataset
+    return earlier == now
+
+
+def _reusable(
+    earlier: Records, records: Records, schedule: Schedule, file: Path
+) -> dict[Pair, Cell]:
+    """The earlier cells that this call would give too."""
+    cells = {}
+    for pair, cell in earlier.cells.items():
+        is_wanted = pair.run in records.runs.get(pair.detector, ()) and pair not in records.cells
+        if is_wanted and cell.error is None:
+            if cell.threshold != schedule.setting(pair):
+                raise _another_call(file, f"the threshold {cell.threshold} for {pair.detector!r}")
+            # A failure on one series leaves others without a donor, or with another.
+            if cell.donor == schedule.donor_of(pair):
+                cells[pair] = cell
+    return cells
+
+
+def _of_both_calls(earlier: Records, records: Records, file: Path) -> Records:
+    """``earlier``, with the runs that this call adds and the labels that only it could read."""
+    runs = dict(earlier.runs)
+    for name, own in records.runs.items():
+        runs[name] = list(dict.fromkeys(runs.get(name, []) + own))
+        if not are_runs_of_one_detector(runs[name]):
+            before = "no list of runs" if None in earlier.runs[name] else "a list of runs"
+            raise _another_call(file, f"{before} for {name!r}")
+    series = {
+        name: records.series[name] if info.is_unreadable else info
+        for name, info in earlier.series.items()
+    }
+    order = sorted(runs, key=records.baselines.__contains__)
+    return replace(earlier, runs={name: runs[name] for name in order}, series=series)
 
 
 def _another_call(file: Path, difference: str) -> ValueError:

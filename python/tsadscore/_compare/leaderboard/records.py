@@ -30,6 +30,7 @@ class Cell(NamedTuple):
     totals: dict[str, list[list[float]]] | None = None  # of the metrics at a threshold
     controls: dict[str, dict[str, float]] | None = None  # by control, then by metric
     threshold: str | None = None  # as it was given, so that a rerun can tell a change
+    donor: Hashable = None  # the series whose scores the borrowed control was made from
 
 
 class MetricInfo(NamedTuple):
@@ -37,6 +38,7 @@ class MetricInfo(NamedTuple):
 
     metric: Metric | None = None
     function: str | None = None
+    digest: str | None = None  # of the function, so that a rerun can tell a change
 
     @property
     def is_count(self) -> bool:
@@ -82,9 +84,13 @@ class Records:
         """One for each run."""
         return [self.cells[Pair(detector, run, series)] for run in self.runs.get(detector, [None])]
 
+    def all_runs(self) -> dict[Hashable, list[Hashable]]:
+        """Also of the baselines that are not shown."""
+        return dict.fromkeys(self.baselines, _ONE_RUN) | self.runs
+
     def finished_series(self) -> list[Hashable]:
         """Those on which every run has been scored. Only they are compared."""
-        runs = dict.fromkeys(self.baselines, _ONE_RUN) | self.runs
+        runs = self.all_runs()
         return [
             series
             for series in self.series
@@ -104,6 +110,11 @@ class Records:
 
 
 _ONE_RUN: list[Hashable] = [None]
+
+
+def are_runs_of_one_detector(runs: list[Hashable]) -> bool:
+    """A detector has either one run without a name, or runs that each have their own."""
+    return runs == _ONE_RUN or (None not in runs and len(set(runs)) == len(runs))
 
 
 def check_metric_keys(keys: Iterable[str]) -> None:

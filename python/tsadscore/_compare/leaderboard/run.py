@@ -17,6 +17,7 @@ from .arguments import by_name, read_runs, validation_of
 from .board import Leaderboard
 from .corpus import choose_donors, describe, read_datasets, read_windows
 from .files import Checkpoint, FilePath
+from .functions import digest_of
 from .long_tables import split_long_table
 from .records import BASELINES, Cell, MetricInfo, Pair, Records, SeriesInfo, check_metric_keys
 from .schedule import Schedule, load_labels
@@ -93,6 +94,8 @@ def leaderboard(
         ``"record"`` keeps going past a bad or missing pair, which then counts as 0 and ranks last.
     checkpoint
         A file that each finished pair is added to. A rerun scores what it lacks or what failed.
+        It knows detectors by name, and a metric that is a function by its own code and constants.
+        Use a new file after changing a detector, or something that such a function calls.
 
     Examples
     --------
@@ -145,7 +148,8 @@ def leaderboard(
 def _metric_info(chosen: Metric | Function) -> MetricInfo:
     if isinstance(chosen, Metric):
         return MetricInfo(chosen)
-    return MetricInfo(function=str(getattr(chosen, "__name__", type(chosen).__name__)))
+    name = str(getattr(chosen, "__name__", type(chosen).__name__))
+    return MetricInfo(function=name, digest=digest_of(chosen))
 
 
 def _survey(
@@ -182,7 +186,7 @@ def _score(
     with ExitStack() as stack:
         checkpoint = None
         if path is not None:
-            checkpoint = stack.enter_context(Checkpoint(path, records, schedule.setting))
+            checkpoint = stack.enter_context(Checkpoint(path, records, schedule))
         missing = {
             series: pairs
             for series in records.series

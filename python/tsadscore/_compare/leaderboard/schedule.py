@@ -60,6 +60,10 @@ class Schedule:
         fitted_on = "" if calibration is None else " on calibration"
         return None if threshold is None else f"{threshold!r}{fitted_on}"
 
+    def donor_of(self, pair: Pair) -> Hashable:
+        """The series that a pair should borrow its control from. Baselines have no controls."""
+        return self.donors.get(pair.series) if pair.detector in self.runs else None
+
     def _donor(self, series: Hashable) -> Donor | None:
         if series in self.donors:
             with suppress(Exception):  # the donor's own pairs report it

@@ -16,6 +16,8 @@ _FORFEIT = (-math.inf, 0.0)
 
 def significance(records: Records, key: str, alpha: float) -> Significance:
     contest = Contest(records, key)
+    if not records.finished_series():
+        raise ValueError("no series is finished for every detector: resume the run first")
     if not contest.series:
         raise ValueError("no series has labels on which this metric is defined")
     standings = contest.standings()

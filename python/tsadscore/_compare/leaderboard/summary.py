@@ -65,14 +65,21 @@ class Contest:
         return _core.estimate_mean(list(map(self._with_failures, runs)))
 
     def pooled(self, detector: Hashable) -> tuple[float, float, float, float]:
-        # Nobody knows how many false alarms a failed pair would have raised.
-        if self.info.metric is None or any(cell.error for cell in self._cells(detector)):
+        if self.info.metric is None or self.lacks_counts(detector):
             return _NO_FIGURE
         runs = [
             [(cell.totals or {})[self.key] for cell in run]
             for run in self._runs(detector, self.readable)
         ]
         return _core.estimate_pooled(self.info.metric._value, runs)
+
+    def lacks_counts(self, detector: Hashable) -> bool:
+        """Nobody knows the false alarms of a pair that failed, or that scored nothing."""
+        return any(
+            cell.error or 0 < cell.n_unscored == self.records.series[series].length
+            for series in self.readable
+            for cell in self.records.cells_of(detector, series)
+        )
 
     def _cells(self, detector: Hashable) -> list[Cell]:
         return [

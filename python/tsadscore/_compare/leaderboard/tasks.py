@@ -13,10 +13,11 @@ from ... import _core
 from ..._inputs.batch import Input, read_alone, read_one
 from ..._inputs.columns import as_labels, as_scores
 from ..._inputs.series import Column, read_column
-from ..._metrics.plan import Plan
+from ..._metrics.plan import Plan, call
 from ..._metrics.threshold import Tested, apply_rule
 from ...thresholds import Rule, Validation
 from .arguments import Loader
+from .corpus import functions_apply_to
 from .records import BASELINES, BORROWED, SHIFTED, Cell, Pair
 
 if TYPE_CHECKING:
@@ -57,6 +58,11 @@ class Donor(NamedTuple):
     labels: Column
 
 
+@dataclass(frozen=True)  # Dask would send a bare dict back with plain tuples for its pairs
+class Outcome:
+    cells: dict[Pair, Cell]
+
+
 @dataclass(frozen=True)  # Dask would take a tuple apart, and the pairs in it too
 class Task:
     """Some runs on one series. A baseline has no source."""
@@ -68,14 +74,14 @@ class Task:
     scoring: Scoring
     records_errors: bool
 
-    def run(self) -> dict[Pair, Cell]:
+    def run(self) -> Outcome:
         cells = {}
         for pair, source in self.sources.items():
             try:
                 cells[pair] = self._detector(source) if source else self._baseline(pair.detector)
             except Exception as error:  # a loader may raise anything
                 cells[pair] = failure(error, pair, self.records_errors)
-        return cells
+        return Outcome(cells)
 
     def _detector(self, source: Source) -> Cell:
         truth, scores = self._read(self.labels, source.scores, self.series)
@@ -90,11 +96,18 @@ class Task:
         cell = _cell(self.scoring.plan, own)
         if self.scoring.seed is None:
             return cell
-        controls = {
-            name: _values(plan, _at_rate_of(own, made, plan))[0]
-            for name, made, plan in self._controls(source, own, len(truth))
-        }
-        return cell._replace(controls=controls)
+        controls = {}
+        for name, made, plan in self._controls(source, own, len(truth)):
+            try:
+                controls[name] = _values(plan, _at_rate_of(own, made, plan))[0]
+            except Exception as error:  # a function may raise anything
+                raise ValueError(
+                    f"a metric took the detector's own scores, but on their {name!r} control it "
+                    f"raised {type(error).__name__}: {error}. Make it take any scores, or skip the "
+                    "controls with baseline=False."
+                ) from error
+        donor = self.donor.series if self.donor and BORROWED in controls else None
+        return cell._replace(controls=controls, donor=donor)
 
     def _controls(
         self, source: Source, own: Tested, length: int
@@ -181,7 +194,14 @@ def _at_rate_of(own: Tested, control: Array, plan: Plan) -> Tested:
 
 def _values(plan: Plan, tested: Tested) -> tuple[dict[str, float], int]:
     values, n_unscored = plan.core.compare(*tested)
-    return plan.with_functions(values, tested.truth, tested.scores), n_unscored
+    for key, function in plan.functions.items():
+        try:
+            values[key] = call(function, key, tested.truth.to_array(), tested.scores.copy())
+        except Exception:  # a function may raise anything
+            if functions_apply_to(tested.truth):
+                raise
+            values[key] = math.nan  # the series is left out, and the other metrics still count
+    return {key: values[key] for key in plan.chosen}, n_unscored
 
 
 def _cell(plan: Plan, tested: Tested) -> Cell:

@@ -13,7 +13,7 @@ from typing import Any
 from ..._extras import require
 from ..._inputs.options import as_count
 from .records import Cell, Pair
-from .tasks import Task, is_from_pair
+from .tasks import Outcome, Task, is_from_pair
 
 # An executor does not say how many workers it has.
 _REMOTE_TASKS = 256
@@ -35,7 +35,7 @@ class Workers:
         """The cells of each task that ran, with only a few tasks in memory."""
         pool = self.executor or self._threads(stack)
         most = 2 * self.count + 1 if self.count else _REMOTE_TASKS
-        running: set[Future[dict[Pair, Cell]]] = set()
+        running: set[Future[Outcome]] = set()
         stack.callback(lambda: [future.cancel() for future in running])
         while True:
             while len(running) < most and (task := next(tasks, None)):
@@ -49,7 +49,7 @@ class Workers:
             for future in wait(running, 0.2, FIRST_COMPLETED).done:
                 running.remove(future)
                 try:
-                    cells = future.result()
+                    cells = future.result().cells
                 except Exception as error:
                     if is_from_pair(error):
                         raise

@@ -90,6 +90,8 @@ def _listed(board: Leaderboard, names: Names, keys: list[str]) -> str:
 
 
 def _why_missing(contest: Contest, row: Row, is_pooled: bool) -> str:
+    if not contest.records.finished_series():
+        return "A dash for all: no series is finished yet."
     if contest.readable and row["detector"] not in contest.detectors:
         return (
             "A dash for a baseline: a numeric threshold means nothing on its scale, "
@@ -97,6 +99,8 @@ def _why_missing(contest: Contest, row: Row, is_pooled: bool) -> str:
         )
     if is_pooled and row["n_failed"]:
         return "A dash after a failure: the failed series has no counts to pool."
+    if is_pooled and contest.lacks_counts(row["detector"]):
+        return "A dash after a series without scores: it has no counts to pool."
     if contest.info.function and row[f"{contest.key}_n_series"]:
         return "A dash for a function: it has no value on some series, and no known worst value."
     return "A dash for all: the labels of those series give no value."
