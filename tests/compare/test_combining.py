@@ -1,7 +1,8 @@
 """Boards from frames, merged boards, and parts of boards."""
 
 from functools import partial
-from math import nan
+from io import StringIO
+from math import inf, nan
 
 import numpy as np
 import pandas as pd
@@ -65,7 +66,33 @@ class TestFrames:
 
     def test_a_series_that_was_left_out_still_is_after_a_round_trip(self):
         board = board_of(SCORES, LABELS | {0: np.zeros(400)}, metrics=None)
-        assert Leaderboard.from_frame(board.to_frame()).left_out == board.left_out
+        back = Leaderboard.from_frame(board.to_frame())
+        assert back.left_out == board.left_out
+        means = by_detector(board, average="series")["good"]
+        assert pick(by_detector(back)["good"], *board.metrics) == pick(means, *board.metrics)
+
+    def test_a_silent_baseline_and_the_runs_keep_their_places_after_a_round_trip(self):
+        scores = {"runs": [*SCORES.values()]}
+        board = board_of(scores, metrics="pointwise_precision", threshold=Quantile(0.9))
+        back = Leaderboard.from_frame(board.to_frame())
+        assert repr(back.rows) == repr(board.rows)
+        assert_equal(*(one.summary(average="series")[-1]["mean_rank"] for one in (back, board)))
+
+    def test_a_count_is_not_ranked_after_a_round_trip(self):
+        board = board_of(SCORES, metrics=["roc_auc", "n_unscored"])
+        assert Leaderboard.from_frame(board.to_frame()).metrics == ["roc_auc"]
+
+    @pytest.mark.parametrize("library", [pd, pl], ids=["pandas", "polars"])
+    @cases("columns, metric", {"long": (LONG, None), "wide": (WIDE, "m")})
+    def test_an_empty_column_is_ignored(self, library, columns, metric):
+        text = pd.DataFrame(columns).to_csv(index=False, lineterminator=",\n")
+        board = Leaderboard.from_frame(library.read_csv(StringIO(text)), metric=metric)
+        assert_equal(board.rows, pd.DataFrame(LONG).to_dict("records"))
+
+    def test_a_file_read_with_the_wrong_separator_is_refused(self):
+        frame = pd.read_csv(StringIO("file;LOF;PCA\na;0,12;0,25\nb;0,4;0,31\n"))
+        with pytest.raises(ValueError, match=r"'file;LOF;PCA'.*25.*separator"):
+            Leaderboard.from_frame(frame, metric="VUS-PR")
 
     @every_backend
     @pytest.mark.parametrize("name", [7, ("lof", 20)])
@@ -85,6 +112,9 @@ class TestFrames:
             "text": (LONG | {"note": list("abcd")}, None, "'note'"),
             "a series twice": (WIDE | {"file": ["x", "x"]}, "m", "twice"),
             "no series": ({"a": [0.1], "b": [0.2]}, "m", "first column"),
+            "infinity": (WIDE | {"a": [0.1, -inf]}, "m", "'a'.*-inf in row 1"),
+            "percentages": (LONG | {"roc_auc": [71, 80, 65, 90]}, None, "between 0 and 1"),
+            "some runs": (LONG | {"run": [0, None, 0, 0]}, None, "only some rows of 'a'"),
             "no figures": ({"file": ["x"]}, "m", "no figures"),
         },
     )
@@ -125,6 +155,13 @@ class TestMerge:
         board = partial(board_of, threshold=threshold, errors="record")
         weak = {"weak": [SCORES["weak"], failing_on({1}, SCORES["weak"])]}
         assert everything(board(GOOD).merge(board(weak))) == everything(board(GOOD | weak))
+
+    @pytest.mark.parametrize("left", [2, Quantile(0.9), Quantile(0.2)], ids=repr)
+    @pytest.mark.parametrize("right", [2, Quantile(0.9)], ids=repr)
+    def test_a_detector_keeps_its_verdict_beside_another_threshold(self, left, right):
+        other = board_of(WEAK, threshold=right)
+        merged = board_of(GOOD, threshold=left).merge(other).select(detectors=WEAK)
+        assert verdict(merged, "pointwise_f1") == verdict(other, "pointwise_f1")
 
     def test_the_left_baselines_are_kept(self):
         left = board_of(GOOD, seed=1)

@@ -190,6 +190,12 @@ class TestOptions:
         board = ts.leaderboard(*corpus(2, {"a": 1}), metrics=["vus_pr", "tsb_ad.VUS-PR"])
         assert latex_cells(board.to_latex())[0][1:3] == board.metrics
 
+    @pytest.mark.parametrize("form", ["to_markdown", "to_latex"])
+    def test_one_dict_of_names_serves_every_table(self, form):
+        write = getattr(study(metrics=["roc_auc", "vus_pr"]), form)
+        table = write("roc_auc", names={"roc_auc": "Area", "vus_pr": "Volume"})
+        assert ("Area" in table, "Volume" in table) == (True, False)
+
     def test_a_metric_is_named_by_its_value_too(self):
         pak = ts.metric("best_point_adjusted_f1", k=0.2)
         board = study(metrics=[pak])

@@ -81,7 +81,11 @@ class Leaderboard:
 
         A long frame has the columns ``detector`` and ``series``, optionally ``run`` and
         ``dataset``, and one for each metric. With ``metric``, the frame is wide: the series are its
-        index or first column, and each other column is a detector. NaN is a failure.
+        index or first column, and each other column is a detector.
+
+        NaN is a failure, but a series on which no detector has a figure is left out, and so is a
+        column that is wholly empty. Infinity is refused, as are figures outside [0, 1] under the
+        name of one of `METRICS` or of TSB-AD's metrics.
 
         >>> import pandas as pd
         >>> published = pd.DataFrame({"file": ["a", "b"], "LOF": [0.1, 0.3], "PCA": [0.5, 0.6]})
@@ -94,21 +98,34 @@ class Leaderboard:
     def load(cls, path: files.FilePath) -> Leaderboard:
         """The board that `save` wrote, or what a checkpoint holds so far.
 
-        >>> board = Leaderboard.load("board.jsonl")  # doctest: +SKIP
+        >>> from tempfile import TemporaryDirectory
+        >>> from tsadscore import leaderboard
+        >>> with TemporaryDirectory() as folder:
+        ...     path = f"{folder}/run.jsonl"
+        ...     board = leaderboard({"a": [0, 1]}, {"mine": {"a": [1, 9]}}, checkpoint=path)
+        ...     Leaderboard.load(path).detectors
+        ['mine', 'uniform random', 'constant', 'time ramp']
         """
         return cls(files.load(path))
 
     def save(self, path: files.FilePath) -> None:
         """Write the whole board as JSON Lines. An existing file is replaced in one step.
 
-        >>> board.save("board.jsonl")  # doctest: +SKIP
+        >>> from tempfile import TemporaryDirectory
+        >>> from tsadscore import leaderboard
+        >>> board = leaderboard({"a": [0, 1, 0]}, {"mine": {"a": [1, 9, 2]}}, metrics="roc_auc")
+        >>> with TemporaryDirectory() as folder:
+        ...     board.save(f"{folder}/board.jsonl")
+        ...     Leaderboard.load(f"{folder}/board.jsonl").rows == board.rows
+        True
         """
         files.save(self._records, path)
 
     def merge(self, other: Leaderboard) -> Leaderboard:
         """The detectors of both boards, which must have the same series and metrics.
 
-        If both have baselines, those of this board are kept.
+        If both have baselines, those of this board are kept. At a threshold, each detector is still
+        tested against baselines that follow its own rule.
 
         >>> from tsadscore import leaderboard
         >>> first, second = (leaderboard({"a": [0, 1]}, {name: {"a": [1, 9]}}) for name in "xy")
@@ -193,12 +210,14 @@ class Leaderboard:
     def to_frame(self, backend: FrameLibrary | None = None) -> Any:
         """`rows` as a frame of pandas (the default), polars or pyarrow.
 
+        A metric is NaN on the series that are `left_out` of it, so that they stay out of means.
+
         >>> from tsadscore import leaderboard
         >>> board = leaderboard({"a": [0, 1, 0]}, {"mine": {"a": [1, 9, 2]}}, metrics="roc_auc")
         >>> board.to_frame().shape
         (4, 3)
         """
-        return frames.to_frame(self.rows, frame_backend(backend))
+        return frames.to_frame(self.rows, self.left_out, frame_backend(backend))
 
     def to_markdown(
         self,
@@ -232,9 +251,8 @@ class Leaderboard:
         >>> board.to_markdown().splitlines()[2]
         '| mine | **1.000** | ... |'
         """
-        return tables.markdown(
-            self._of(metrics), tables.Options(digits, by, spread, average, names)
-        )
+        options = tables.Options(self._shown(metrics), digits, by, spread, average, names)
+        return tables.markdown(self, options)
 
     def to_latex(
         self,
@@ -253,7 +271,8 @@ class Leaderboard:
         >>> "toprule" in board.to_latex()
         True
         """
-        return tables.latex(self._of(metrics), tables.Options(digits, by, spread, average, names))
+        options = tables.Options(self._shown(metrics), digits, by, spread, average, names)
+        return tables.latex(self, options)
 
     def __repr__(self) -> str:
         return tables.text(self)
@@ -261,8 +280,8 @@ class Leaderboard:
     def _repr_html_(self) -> str:
         return tables.html(self)
 
-    def _of(self, metrics: Chosen | None) -> Leaderboard:
-        return self if metrics is None else self.select(metrics=self._keys(metrics, self.metrics))
+    def _shown(self, metrics: Chosen | None) -> list[str] | None:
+        return None if metrics is None else self._keys(metrics, self.metrics)
 
     def _names(self, pair: Pair, has_runs: bool) -> dict[str, Any]:
         names = {"detector": pair.detector, "run": pair.run, "series": pair.series}

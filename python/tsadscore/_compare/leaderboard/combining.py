@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from .records import Cell, MetricInfo, Records, SeriesInfo
+from .records import Cell, MetricInfo, Pair, Records, SeriesInfo, are_runs_of_one_detector
 
 _Value = TypeVar("_Value")
 
@@ -34,15 +34,12 @@ def merge(left: Records, right: Records) -> Records:
     for name, own in right.runs.items():
         if name in left.baselines and name in right.baselines:
             continue
-        if (
-            name in left.baselines
-            or (name in right.baselines and name in runs)
-            or {*own} & {*runs.get(name, ())}
-        ):
+        is_baseline = name in left.baselines or (name in right.baselines and name in runs)
+        runs[name] = runs.get(name, []) + own
+        if is_baseline or not are_runs_of_one_detector(runs[name]):
             raise ValueError(
                 f"both boards have the detector {name!r}: leave it out of one, with select"
             )
-        runs[name] = runs.get(name, []) + own
     baselines = list(dict.fromkeys(left.baselines + right.baselines))
     return Records(
         metrics={
@@ -54,8 +51,24 @@ def merge(left: Records, right: Records) -> Records:
         runs={name: runs[name] for name in sorted(runs, key=baselines.__contains__)},
         baselines=baselines,
         seed=right.seed if left.seed is None else left.seed,
-        cells=right.cells | left.cells,
+        cells={pair: _with_own_baselines(pair, left, right) for pair in right.cells} | left.cells,
     )
+
+
+def _with_own_baselines(pair: Pair, left: Records, right: Records) -> Cell:
+    """A cell of the right board, with its baselines' values if the left's follow another rule.
+
+    A detector is tested against baselines at its own threshold, so those become its controls.
+    """
+    cell = right.cells[pair]
+    if not cell.controls:
+        return cell
+    controls = dict(cell.controls)
+    for name in right.baselines:
+        own, kept = (side.cells.get(Pair(name, None, pair.series)) for side in (right, left))
+        if own and own.totals and kept and own.threshold != kept.threshold:
+            controls.setdefault(str(name), {key: own.values[key] for key in own.totals})
+    return cell._replace(controls=controls)
 
 
 def _chosen(known: Mapping[Any, _Value], names: list[Any], role: str) -> dict[Any, _Value]:
@@ -87,7 +100,8 @@ def _check_same(role: str, left: Collection[Any], right: Collection[Any]) -> Non
 
 
 def _joint_metric(key: str, left: MetricInfo, right: MetricInfo) -> MetricInfo:
-    if any(left) and any(right) and left != right:
+    # Digests differ between versions of Python, which must not keep saved boards apart.
+    if any(left) and any(right) and (left.metric, left.function) != (right.metric, right.function):
         first, second = (info.metric or info.function for info in (left, right))
         raise ValueError(f"the key {key!r} is {first} in one board and {second} in the other")
     return left if any(left) else right

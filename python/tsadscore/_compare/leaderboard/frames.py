@@ -18,13 +18,19 @@ from .records import (
     Pair,
     Records,
     SeriesInfo,
+    are_runs_of_one_detector,
     check_metric_keys,
 )
 
+# How far rounding may take a figure out of its range, even in single precision.
+_ROUNDING = 1e-6
 
-def to_frame(rows: list[dict[str, Any]], backend: Backend) -> Any:
+
+def to_frame(rows: list[dict[str, Any]], left_out: dict[str, list[Any]], backend: Backend) -> Any:
     columns = {key: [row[key] for row in rows] for key in (rows[0] if rows else ())}
     for key, column in columns.items():
+        if hidden := set(left_out.get(key, ())):
+            column = [math.nan if row["series"] in hidden else row[key] for row in rows]
         kinds = set(map(type, column)) - {type(None)}
         if key not in NAME_COLUMNS:
             # NaN marks a failed pair, and a column of integers cannot hold it.
@@ -48,7 +54,10 @@ def from_frame(frame: Any, metric: Any, datasets: Any) -> Records:
             {key: x for key, x in levels if key is not None} | columns
         )
     elif isinstance(metric, str):
-        values, own_datasets = _read_wide([level for _, level in levels], columns, metric), None
+        values, own_datasets = (
+            _read_wide([level for _, level in levels], _filled(columns), metric),
+            None,
+        )
     else:
         raise TypeError(f"metric must be the name of what the frame holds, not {metric!r}")
     if datasets is not None and own_datasets is not None:
@@ -65,8 +74,12 @@ def _read_long(
             "has a column for each detector, say what they hold: metric='VUS-PR'."
         )
     names = {role: _names(columns.pop(role), role) for role in NAME_COLUMNS if role in columns}
-    numbers = {str(key): _numbers(column, key) for key, column in columns.items()}
-    runs = names.get("run", [None] * len(names["series"]))
+    numbers = {str(key): _figures(x, key, str(key)) for key, x in _filled(columns).items()}
+    runs = [
+        # pandas makes floats of the numbers if some detector has no runs.
+        int(run) if isinstance(run, float) and run.is_integer() else run
+        for run in names.get("run", [None] * len(names["series"]))
+    ]
     values = {}
     for row, pair in enumerate(map(Pair, names["detector"], runs, names["series"])):
         if pair in values:
@@ -104,7 +117,7 @@ def _read_wide(
     return {
         Pair(detector, None, name): {metric: value}
         for detector, column in columns.items()
-        for name, value in zip(series, _numbers(column, detector), strict=True)
+        for name, value in zip(series, _figures(column, detector, metric), strict=True)
     }
 
 
@@ -116,9 +129,32 @@ def _names(column: Any, role: str) -> list[Hashable]:
     return names
 
 
-def _numbers(column: Any, key: Any) -> list[float]:
-    numbers: list[float] = as_numbers(column, f"the column {key!r} of frame").astype(float).tolist()
-    return numbers
+def _filled(columns: dict[Any, Any]) -> dict[Any, Any]:
+    """Without the columns that are wholly empty, as when each line of a file ends in a comma."""
+    return {
+        key: column
+        for key, column in columns.items()
+        if not all(map(is_null, backend_of(column).to_list(column)))
+    }
+
+
+def _figures(column: Any, key: Any, metric: str) -> list[float]:
+    name = f"the column {key!r} of frame"
+    figures: list[float] = as_numbers(column, name).astype(float).tolist()
+    is_share = any(
+        known in METRICS and not MetricInfo(Metric(known)).is_count
+        for known in (metric, f"tsb_ad.{metric}")
+    )
+    for row, figure in enumerate(figures):
+        if math.isinf(figure):
+            raise ValueError(f"{name} has {figure} in row {row}. For a failure, give NaN.")
+        if is_share and (figure < -_ROUNDING or figure > 1 + _ROUNDING):
+            raise ValueError(
+                f"{name} has {figure} in row {row}, but {metric} lies between 0 and 1. Check the "
+                "separator and decimal mark that the file was read with, divide percentages by "
+                "100, and drop the columns that hold something else."
+            )
+    return figures
 
 
 def _as_records(values: dict[Pair, dict[str, float]], datasets: Any) -> Records:
@@ -135,14 +171,18 @@ def _as_records(values: dict[Pair, dict[str, float]], datasets: Any) -> Records:
         known = {key for key, value in own.items() if not math.isnan(value)}
         defined.setdefault(pair.series, set()).update(known)
         given.setdefault(pair.detector, set()).update(known)
+    for detector, runs in records.runs.items():
+        if not are_runs_of_one_detector(runs):
+            raise ValueError(f"frame names the run in only some rows of {detector!r}")
     for series, dataset in read_datasets(datasets, defined).items():
         records.series[series] = SeriesInfo(
             [key for key in keys if key not in defined[series]], dataset
         )
     records.baselines = [name for name in BASELINES if records.runs.get(name) == [None]]
+    # At a numeric threshold none of the baselines has figures, which is no failure.
+    of_baselines = {key for name in records.baselines for key in given[name]}
     for pair, own in values.items():
-        # A baseline has no figures at a numeric threshold, which is no failure.
-        kept = given[pair.detector] if pair.detector in records.baselines else own
+        kept = of_baselines if pair.detector in records.baselines else own
         records.cells[pair] = Cell({key: own[key] for key in keys if key in kept})
     if lacking := records.series.keys() - set(records.finished_series()):
         raise ValueError(
@@ -155,4 +195,4 @@ def _as_records(values: dict[Pair, dict[str, float]], datasets: Any) -> Records:
 def _metric_info(key: str) -> MetricInfo:
     """Only where it changes how numbers are ranked is a key taken for our metric of that name."""
     known = MetricInfo(Metric(key)) if key in METRICS else MetricInfo()
-    return known if known.lower_is_better else MetricInfo()
+    return known if known.lower_is_better or known.is_count else MetricInfo()

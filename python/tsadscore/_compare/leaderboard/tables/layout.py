@@ -21,6 +21,7 @@ _MOST_DIGITS = 17  # a float has no more
 class Options(NamedTuple):
     """The keywords of `Leaderboard.to_markdown`, as the user gave them."""
 
+    metrics: list[str] | None = None  # their keys
     digits: int = 3
     by: Any = None
     spread: Any = None
@@ -49,6 +50,8 @@ def lay_out(board: Leaderboard, options: Options, *, short: bool = False) -> Tab
     """With ``short``, built-in metrics go by their conventional names."""
     options = _checked(board, options)
     names = Names(board, options.names, short=short)
+    if options.metrics is not None:
+        board = board.select(metrics=options.metrics)
     summary = board.summary(average=options.average)
     order = [row["detector"] for row in summary]
     parts = _by_dataset(board, options, order)
