@@ -39,7 +39,11 @@ INSTANCES = {
 } | {kind: kind() for name, kind in inspect.getmembers(tsadscore) if name.endswith("Aggregator")}
 NEVER_CALLED = (thresholds.Rule, tsadscore.UnfinishedError)
 SAVED_BOARD = Path(__file__).parents[1] / "compare" / "fixtures" / "version_1.jsonl"
-FIGURES = {"detector": list("ddddeeee"), "series": [0, 1, 2, 3] * 2, "roc_auc": SCORES}
+FIGURES = {
+    "detector": list("ddddeeee"),
+    "series": [0, 1, 2, 3] * 2,
+    "roc_auc": np.linspace(0, 1, 8),
+}
 
 
 def public_callables(module):

@@ -115,9 +115,9 @@ impl Outline {
     /// ```
     pub fn can_borrow_from(&self, donor: &Self) -> bool {
         let is_met = |event: &Range<usize>| {
-            let there = |row: usize| (row as u64 * donor.len as u64 / self.len as u64) as i64;
-            let span = [there(event.start), (there(event.end) - 1).max(there(event.start))];
-            donor.events.first_within(span).is_some()
+            let [start, end] = [event.start, event.end].map(|row| row as u64 * donor.len as u64);
+            let (first, past) = (start / self.len as u64, end.div_ceil(self.len as u64));
+            donor.events.first_within([first as i64, past as i64 - 1]).is_some()
         };
         donor.len > 0 && 2 * self.events().filter(is_met).count() <= self.events.len()
     }
