@@ -9,14 +9,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from . import results, telemetry, thresholds, tsb_ad
+from ._alerts.firing import to_alerts
+from ._alerts.rules import alert_curve, choose_alert_rule
+from ._alerts.scoring import score_alerts
 from ._compare.chance import chance, random_guess
 from ._compare.interval import difference, interval
 from ._core import __version__
-from ._events.alerts import score_alerts
 from ._events.conversion import expand_events, to_events
 from ._events.intervals import Events
 from ._events.labelling import to_labels
 from ._events.metrics import detection_delay, detection_delays, f1_score, iou, precision, recall
+from ._json import to_json
 from ._metrics.evaluate import evaluate
 from ._metrics.metric import METRICS, Metric, metric
 from ._metrics.nab import nab_score
@@ -57,10 +60,12 @@ __all__ = [
     "VoteAggregator",
     "__version__",
     "affiliation",
+    "alert_curve",
     "average_precision",
     "balanced_point_adjusted",
     "best_threshold",
     "chance",
+    "choose_alert_rule",
     "composite",
     "curve",
     "detection_delay",
@@ -98,7 +103,9 @@ __all__ = [
     "split_train_test",
     "telemetry",
     "thresholds",
+    "to_alerts",
     "to_events",
+    "to_json",
     "to_labels",
     "tsb_ad",
     "ucr_score",

@@ -36,12 +36,14 @@ __all__ = [
     "Rule",
     "Standings",
     "__version__",
+    "alert_curve",
     "as_regular",
     "average_precision",
     "baseline_scores",
     "best_point_adjusted_f1",
     "both_areas",
     "chance",
+    "choose_alert_rule",
     "combine_scores",
     "combine_verdicts",
     "default_metric_names",
@@ -78,6 +80,7 @@ __all__ = [
     "shifted",
     "stretched",
     "time_order",
+    "to_alerts",
     "to_events",
     "to_labels",
     "tsb_ad_metrics",
@@ -96,6 +99,8 @@ _Integers: TypeAlias = NDArray[np.int64]
 # Stamps with their nanoseconds per unit, or a first tick, a step and a number of rows.
 _Axis: TypeAlias = tuple[_Integers, int] | tuple[int, int, int]
 _Log: TypeAlias = tuple[_Integers, _Integers, _Integers]
+_AlertSetting: TypeAlias = tuple[_Log, _Log, list[float] | None, tuple[int, int, int]]
+_Scored: TypeAlias = tuple[int, _Axis, NDArray[Any], int]
 
 @final
 class Events:
@@ -287,7 +292,16 @@ def combine_verdicts(
     columns: list[NDArray[Any]], names: list[str], rule: str, threshold: float
 ) -> _Floats: ...
 def combine_scores(columns: list[NDArray[Any]], how: str, normalize: str) -> _Floats: ...
-def score_alerts(incidents: _Log, alerts: _Log, early: int, late: int, group: int) -> Any: ...
+def score_alerts(setting: _AlertSetting, alerts: _Log, span: tuple[int, int] | None) -> Any: ...
+def to_alerts(series: _Scored, threshold: float, hold: int) -> tuple[_Integers, _Integers]: ...
+def alert_curve(setting: _AlertSetting, fleet: list[_Scored], hold: int) -> Any: ...
+def choose_alert_rule(
+    setting: _AlertSetting,
+    fleet: list[_Scored],
+    holds: list[int],
+    max_false_pages_per_day: float,
+    max_time_in_alarm: float,
+) -> Any: ...
 def random_guess(truth: Labels, guesses: int | None) -> RandomGuess: ...
 def nab_score(
     corpus: list[tuple[Labels, NDArray[Any]]],

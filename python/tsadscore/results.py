@@ -136,18 +136,56 @@ class Curve(_FalseAlarmRates):
     recall: NDArray[np.float64]
 
 
-class AlertReport(Report):
-    """The result of ``score_alerts``. Its two dicts of columns go straight into a data frame."""
+class _ByKey(TypedDict, total=False):
+    groups: dict[Any, Any]
+
+
+class AlertReport(Report, _ByKey):
+    """The result of ``score_alerts``. Its dicts of columns go straight into a data frame."""
 
     n_incidents: int
     n_open: int
     n_caught: int
     n_pages: int
     n_false_pages: int
+    n_repeat_pages: int
+    false_pages_per_day: float
+    time_in_alarm: float
+    mean_delay: timedelta | float
     median_delay: timedelta | float
     max_delay: timedelta | float
     incidents: dict[str, Any]
     pages: dict[str, Any]
+
+
+class AlertCurve(TypedDict):
+    """The result of ``alert_curve``: a report's figures, with an entry for each threshold."""
+
+    threshold: NDArray[np.float64]
+    precision: NDArray[np.float64]
+    recall: NDArray[np.float64]
+    f1: NDArray[np.float64]
+    n_incidents: NDArray[np.int64]
+    n_open: NDArray[np.int64]
+    n_caught: NDArray[np.int64]
+    n_pages: NDArray[np.int64]
+    n_false_pages: NDArray[np.int64]
+    n_repeat_pages: NDArray[np.int64]
+    false_pages_per_day: NDArray[np.float64]
+    time_in_alarm: NDArray[np.float64]
+    time_in_alarm_while_scored: NDArray[np.float64]
+    mean_delay: NDArray[Any]
+    median_delay: NDArray[Any]
+    max_delay: NDArray[Any]
+
+
+class AlertRule(TypedDict):
+    """The result of ``choose_alert_rule``."""
+
+    threshold: float
+    hold: int | str | timedelta | np.timedelta64
+    report: AlertReport
+    chance_recall: float
 
 
 class NabScore(TypedDict):

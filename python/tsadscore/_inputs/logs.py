@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
 from datetime import time
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -30,6 +30,7 @@ class Log(NamedTuple):
     end: Array  # MISSING where a row has none
     clock: Clock
     columns: _Table
+    written: tuple[Any, Any] = (None, None)  # the starts and ends as the caller gave them
 
 
 def is_event_table(values: Any) -> bool:
@@ -122,16 +123,28 @@ def find_column(table: _Table, *wanted: Any) -> Any:
     return None
 
 
-def key_column(log: Log, name: str, by: Any) -> Any:
-    """The column that ``by`` names, with a key for each row."""
+def key_column(log: Log, name: str, by: Any, option: str = "by") -> Any:
+    """The column that an option names, with a value for each row."""
     if not isinstance(by, Hashable):
-        raise TypeError(f"by must be the name of a column of {name}, not {reprlib.repr(by)}")
+        raise TypeError(f"{option} must name a column of {name}, not {reprlib.repr(by)}")
     column = find_column(log.columns, by)
     if column is None:
-        raise ValueError(f"by={by!r}, but the columns of {name} are {list(log.columns)}")
+        raise ValueError(f"{option}={by!r}, but the columns of {name} are {list(log.columns)}")
     if not _is_column(column) or len(column) != len(log.start):
         raise ValueError(f"the column {by!r} of {name} has another length than its times")
     return column
+
+
+def other_columns(log: Log) -> dict[Any, Any]:
+    """The columns of a table besides those that its times were read from."""
+    return {
+        key: column
+        for key, column in log.columns.items()
+        if isinstance(column, Sized)
+        and _is_column(column)
+        and len(column) == len(log.start)
+        and not any(column is times for times in log.written)
+    }
 
 
 def _fold(key: object) -> str:
@@ -213,8 +226,9 @@ def _refuse_series(others: dict[Any, list[Any]], name: str, time_key: Any) -> No
         if items and all(is_number(item) or _is_bool(item) for item in items):
             raise TypeError(
                 f"{name} has times beside the numbers or bools in {key!r}, so it may be a series "
-                "of labels or scores. If so, pass to_events(labels). If each row is an event, "
-                f"say so with columns={{'start': {time_key!r}}}."
+                "of labels or scores. If so, pass to_events(labels) or "
+                "to_alerts(scores, threshold). If each row is an event, say so with "
+                f"columns={{'start': {time_key!r}}}."
             )
 
 
@@ -294,7 +308,7 @@ def _read_pairs(rows: list[Any], name: str, unit: Unit | None) -> Log:
 def _read_bounds(starts: Any, ends: Any, name: str, unit: Unit | None) -> Log:
     if ends is None:
         start, clock = read_stamps(starts, name, unit=unit)
-        return Log(start, _own_ends(starts, start, name), clock, {})
+        return Log(start, _own_ends(starts, start, name), clock, {}, (starts, None))
     start, clock = read_stamps(starts, f"the starts of {name}", unit=unit)
     end, end_clock = read_stamps(ends, f"the ends of {name}", as_ends=True, unit=unit)
     if len(start) != len(end):
@@ -304,7 +318,7 @@ def _read_bounds(starts: Any, ends: Any, name: str, unit: Unit | None) -> Log:
     is_lossy = not (clock.zone or backend_of(ends).keeps_dates) and stamp_column(ends, name)
     if is_lossy and not (start % DAY).any() and not (end[end != MISSING] % DAY).any():
         clock = clock._replace(may_be_dates=True)
-    return Log(start, end, clock, {})
+    return Log(start, end, clock, {}, (starts, ends))
 
 
 def _own_ends(times: Any, start: Array, name: str) -> Array:

@@ -57,14 +57,25 @@ class Thresholds:
 
     def apply(self, path: Path, truth: Labels, scores: Array) -> Tested:
         """For the series that ``path`` leads to."""
-        threshold = self._chosen
-        if isinstance(threshold, dict):
-            if not path:
-                raise TypeError("threshold is a dict by series, but there is one series")
-            threshold = _entry(threshold, path[-1], "threshold")
+        threshold = self._chosen_for(path)
         if not isinstance(threshold, Rule):
             return Tested(truth, scores, threshold)
         return apply_rule(threshold, truth, scores, self._calibration_of(path))
+
+    def without_labels(self, path: Path, scores: Array) -> float:
+        """As `apply`, where there are no labels to test on."""
+        threshold = as_threshold(self._chosen_for(path), "threshold")
+        if not isinstance(threshold, Rule):
+            return threshold
+        calibration = self._calibration_of(path)
+        return threshold.fit(scores if calibration is None else calibration)
+
+    def _chosen_for(self, path: Path) -> Any:
+        if not isinstance(self._chosen, dict):
+            return self._chosen
+        if not path:
+            raise TypeError("threshold is a dict by series, but there is one series")
+        return _entry(self._chosen, path[-1], "threshold")
 
     def _calibration_of(self, path: Path) -> Any:
         part = self._calibration

@@ -57,7 +57,11 @@ pub use kernels::grid::MAX_THRESHOLDS;
 pub use kernels::series::Series;
 pub use kernels::unscored::Unscored;
 pub use kernels::windows::{WindowReduce, Windows};
-pub use metrics::alerts::{Alert, AlertReport, AlertRules, Incident, Page, score_alerts};
+pub use metrics::alerts::{
+    Alert, AlertBudget, AlertFigures, AlertPoint, AlertReport, AlertRules, AlertScope,
+    ChosenAlertRule, Incident, Maintenance, Outcome, Page, ScoredSeries, alert_curve,
+    choose_alert_rule, score_alerts, score_alerts_in,
+};
 pub use metrics::ensemble::{Normalize, Reduce, Rule, combine_scores, combine_verdicts};
 pub use metrics::events::{DelayStatistic, iou};
 pub use metrics::nab::{Nab, NabScore, Profile, nab_score};

@@ -53,7 +53,7 @@ mod _core {
     #[pymodule_export]
     use crate::kernels::windows::from_windows;
     #[pymodule_export]
-    use crate::metrics::alerts::score_alerts;
+    use crate::metrics::alerts::{alert_curve, choose_alert_rule, score_alerts, to_alerts};
     #[pymodule_export]
     use crate::metrics::ensemble::{combine_scores, combine_verdicts};
     #[pymodule_export]

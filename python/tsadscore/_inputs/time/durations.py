@@ -53,7 +53,7 @@ def as_duration(value: Any, name: str, clock: Clock, *, bare_nanoseconds: bool =
         raise TypeError(
             f"{name} is {value!r}, but the series has no time axis: give a number of samples"
         )
-    ticks = _parse(value, name) if isinstance(value, str) else _in_nanoseconds(value, name)
+    ticks = _parse(value, name) if isinstance(value, str) else in_nanoseconds(value, name)
     if not 0 <= ticks <= LARGEST:
         raise ValueError(f"{name} must be neither negative nor over 292 years, not {value!r}")
     if ticks and not bare_nanoseconds:
@@ -65,7 +65,7 @@ def _has_unit(value: object) -> bool:
     return isinstance(value, str | timedelta | np.timedelta64) or backend_of(value) is not PLAIN
 
 
-def _in_nanoseconds(span: Any, name: str) -> int:
+def in_nanoseconds(span: Any, name: str) -> int:
     if isinstance(span, timedelta):
         return nanoseconds(span) + getattr(span, "nanoseconds", 0)
     if not isinstance(span, np.timedelta64):

@@ -22,6 +22,9 @@ _NAIVE_EPOCH = datetime(1970, 1, 1)
 # Databases write "still open" as a day in the year 9999.
 _FOREVER = nanoseconds(datetime(9999, 1, 1) - _NAIVE_EPOCH)
 _PAST_FOREVER = _FOREVER + 366 * DAY
+# Go, and so Alertmanager, writes a time that was never set as one in the year 1.
+_PAST_UNSET = nanoseconds(datetime(2, 1, 1) - _NAIVE_EPOCH)
+_UNSET = _PAST_UNSET - 366 * DAY
 
 
 def stamp_column(values: Any, name: str) -> tuple[Array, int, Clock] | None:
@@ -50,7 +53,8 @@ def read_stamps(
 ) -> tuple[Array, Clock]:
     """Nanoseconds or bare integers, with ``MISSING`` for gaps.
 
-    With ``as_ends``, a date or a period is its last nanosecond, and the year 9999 is missing.
+    With ``as_ends``, a date or a period is its last nanosecond, and the years 1 and 9999 are
+    missing.
     With ``unit``, numbers are epoch times.
     """
     backend = backend_of(values)
@@ -82,6 +86,11 @@ def is_missing(item: Any) -> bool:
     return is_null(item)
 
 
+def is_unset(end: Any, unit: Unit | None) -> bool:
+    """Whether an end that reads as missing was left blank, rather than put in the year 9999."""
+    return is_missing(end) or MISSING != _read_item(end, "an end", True, unit)[0] < 0
+
+
 def _as_integers(stamps: Array, name: str) -> tuple[Array, int]:
     """The integers of a ``datetime64`` array, and the nanoseconds that each counts."""
     unit, count = np.datetime_data(stamps.dtype)
@@ -109,6 +118,7 @@ def _read_times(times: Times, name: str, as_ends: bool) -> tuple[Array, Clock]:
     known = stamps != MISSING
     if as_ends:
         known &= stamps <= min(_FOREVER // unit - 1, LARGEST)
+        known &= stamps >= max(_PAST_UNSET // unit, MISSING)
     beyond = known & (np.abs(stamps) >= LARGEST // unit)
     if unit > 1 and beyond.any():
         raise _out_of_range(name, times.values[beyond][0])
@@ -142,7 +152,7 @@ def _read_items(
     for row, item in enumerate(items):
         tick, own = _read_item(item, f"row {row} of {name}", as_ends, unit)
         if own is not INTEGERS:
-            if as_ends and _FOREVER <= tick < _PAST_FOREVER:
+            if as_ends and (_FOREVER <= tick < _PAST_FOREVER or _UNSET <= tick < _PAST_UNSET):
                 tick, own = MISSING, INTEGERS
             elif not MISSING < tick <= LARGEST:
                 shown = f"{item} (in unit={unit!r})" if is_number(item) else item

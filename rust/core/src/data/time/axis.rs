@@ -142,13 +142,26 @@ impl<'a> TimeAxis<'a> {
 
     /// Wide, so that sums and differences cannot overflow before [`narrow`] checks them.
     #[inline]
-    pub(super) fn tick(&self, row: usize) -> i128 {
+    pub(crate) fn tick(&self, row: usize) -> i128 {
         match self.rows {
             Rows::Regular { first, step } => {
                 i128::from(first) + i128::from(step) * i128::from(row as i64)
             }
             Rows::Listed { stamps, unit } => i128::from(stamps[row]) * i128::from(unit),
         }
+    }
+
+    /// Checks that time never steps back, and that every row, with its period, lies within `i64`.
+    pub(crate) fn check_forward(&self, period: i64) -> Result<()> {
+        check_period(Some(period))?;
+        if !self.is_sorted() {
+            return Err(Error::out_of_range("the axis", "in time order", "one that steps back"));
+        }
+        if let Some(last) = self.len.checked_sub(1) {
+            narrow(self.tick(0))?;
+            narrow(self.tick(last) + i128::from(period))?;
+        }
+        Ok(())
     }
 
     /// Whether time never steps back.

@@ -1,0 +1,1 @@
+"""Alert logs against incident logs, and the choice of a rule."""

@@ -1,0 +1,83 @@
+"""Scores on a time axis, for one series or for each key of a fleet."""
+
+from __future__ import annotations
+
+import reprlib
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from .._events.conversion import choose_period
+from .._inputs.batch import Series, map_series
+from .._inputs.columns import as_scores
+from .._inputs.series import names_in
+from .._inputs.time.axis import kernel_axis
+from .._inputs.time.clocks import Clock
+from .._inputs.time.durations import Duration
+
+if TYPE_CHECKING:
+    from .._core import _Axis, _Scored
+    from .._inputs.columns import Array
+    from .keys import Keys
+
+
+class Scored(NamedTuple):
+    """One series in time order."""
+
+    path: tuple[Any, ...]
+    rows: _Axis
+    scores: Array
+    period: int
+    clock: Clock
+
+    def with_key(self, key: int) -> _Scored:
+        return key, self.rows, self.scores, self.period
+
+
+def read_scored(series: Series, period: Duration | None) -> Scored:
+    path, (scores,), axis = series
+    clock = axis.clock if axis else Clock("positions", length=len(scores))
+    rows = kernel_axis(axis, len(scores))
+    step = choose_period(axis, rows, clock, None, period) if len(scores) else 1
+    if step is None:
+        raise ValueError(
+            "the time axis of scores has no steady step, so it is unclear how long a row lasts. "
+            "Pass period=, such as '5min'."
+        )
+    return Scored(path, rows, scores, step, clock)
+
+
+def read_fleet(scores: Any, keys: Keys, period: Duration | None) -> tuple[list[Scored], Array]:
+    """Each series and the number of its key: from a long table, or else a dict or a wide frame."""
+    fleet: list[Scored] = []
+    is_long = bool(keys.names) and {*keys.names} <= {*names_in(scores, "scores")}
+    by = None if not is_long else keys.names if len(keys.names) > 1 else keys.names[0]
+    map_series(
+        lambda one: fleet.append(read_scored(one, period)), [("scores", scores, as_scores)], by
+    )
+    if not any(len(series.scores) for series in fleet):
+        raise ValueError("scores is empty")
+    paths = [series.path for series in fleet]
+    if any(len(path) > bool(keys.names) for path in paths):
+        raise ValueError(
+            f"scores holds several series, {reprlib.repr([*dict.fromkeys(x[0] for x in paths)])}. "
+            "Keep one column of scores. If they are a fleet's, name the column of incidents that "
+            "holds these keys, as in by='host'."
+        )
+    if not keys.names:
+        return fleet, np.zeros(1, np.int64)
+    wanted = len(keys.names)
+    parts = [path[0] if path and wanted > 1 else path for path in paths]
+    if not all(isinstance(part, tuple) and len(part) == wanted for part in parts):
+        raise ValueError(
+            f"by names {keys.names}, but the columns and index levels of scores are "
+            f"{names_in(scores, 'scores')}. Pass a long table with those, or a dict by key."
+        )
+    return fleet, keys.of_columns(list(zip(*parts, strict=True)), "scores")
+
+
+def joint_clock(fleet: list[Scored]) -> Clock:
+    clock = fleet[0].clock
+    for series in fleet:
+        clock = clock.join(series.clock, "the series of scores")
+    return clock

@@ -1,0 +1,94 @@
+//! How much time was observed, and how much of that was free of incidents.
+
+use crate::data::intervals::Events;
+
+/// Events that are taken out of some measure of time.
+#[derive(Debug, Clone)]
+struct Gaps {
+    events: Events,
+    /// How much of the measure the events before each one hold, and all of them.
+    lost: Vec<i128>,
+}
+
+impl Gaps {
+    /// `measure` gives the amount of time before a tick.
+    fn new(events: Events, measure: impl Fn(i128) -> i128) -> Self {
+        let mut lost = vec![0];
+        for &[start, end] in events.bounds() {
+            lost.push(lost[lost.len() - 1] + measure(i128::from(end) + 1) - measure(start.into()));
+        }
+        Self { events, lost }
+    }
+
+    fn left_before(&self, tick: i128, measure: impl Fn(i128) -> i128) -> i128 {
+        let bounds = self.events.bounds();
+        let passed = bounds.partition_point(|&[_, end]| i128::from(end) < tick);
+        let stop = bounds.get(passed).map_or(tick, |&[start, _]| tick.min(start.into()));
+        measure(stop) - self.lost[passed]
+    }
+}
+
+/// The span without its maintenance windows.
+#[derive(Debug, Clone)]
+pub(super) struct Watch {
+    span: [i64; 2],
+    maintenance: Gaps,
+}
+
+impl Watch {
+    pub(super) fn new(span: [i64; 2], maintenance: Events) -> Self {
+        Self { span, maintenance: Gaps::new(maintenance, |tick| within(span, tick)) }
+    }
+
+    /// Whether a page or an incident counts.
+    pub(super) fn sees(&self, [start, end]: [i64; 2]) -> bool {
+        let is_planned = self.maintenance.events.first_within([start, start]).is_some();
+        start <= self.span[1] && end >= self.span[0] && !is_planned
+    }
+
+    pub(super) fn total(&self) -> i128 {
+        self.before(i128::from(self.span[1]) + 1)
+    }
+
+    fn before(&self, tick: i128) -> i128 {
+        self.maintenance.left_before(tick, |tick| within(self.span, tick))
+    }
+}
+
+fn within([first, last]: [i64; 2], tick: i128) -> i128 {
+    tick.clamp(first.into(), i128::from(last) + 1) - i128::from(first)
+}
+
+/// The observed time outside the incidents of one key, when its alerts should be silent.
+pub(super) struct Calm<'a> {
+    watch: &'a Watch,
+    incidents: Gaps,
+}
+
+impl<'a> Calm<'a> {
+    pub(super) fn new(watch: &'a Watch, incidents: Events) -> Self {
+        Self { watch, incidents: Gaps::new(incidents, |tick| watch.before(tick)) }
+    }
+
+    /// The calm ticks before an interval, and those up to its end.
+    pub(super) fn around(&self, [start, end]: [i64; 2]) -> [u64; 2] {
+        [start.into(), i128::from(end) + 1].map(|tick| {
+            let calm = self.incidents.left_before(tick, |tick| self.watch.before(tick));
+            calm.try_into().unwrap_or(u64::MAX)
+        })
+    }
+
+    pub(super) fn total(&self) -> u64 {
+        self.around(self.watch.span)[1]
+    }
+}
+
+/// How much any of these half-open stretches covers. They come in order of their start.
+pub(super) fn union_length(stretches: impl Iterator<Item = [u64; 2]>) -> u64 {
+    let (mut covered, mut reached) = (0, 0);
+    for [from, to] in stretches {
+        covered += to.saturating_sub(from.max(reached));
+        reached = reached.max(to);
+    }
+    covered
+}
