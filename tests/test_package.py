@@ -14,6 +14,8 @@ tsadscore.detection_delay(events, [(2, 2)])
 tsadscore.split_train_test(numpy.arange(10))
 tsadscore.ScoreAggregator().aggregate([1, 2], numpy.ones(2))
 tsadscore.score_alerts([{"start": "2024-03-04", "end": None}], ["2024-03-05"], late="1h")
+tsadscore.to_json(tsadscore.alert_curve([(1, 2)], [0.1, 0.9, 0.2]))
+tsadscore.to_json(tsadscore.score_alerts([(1, 2)], tsadscore.to_alerts([0.1, 0.9, 0.2], 0.5)))
 loaded = {name.partition(".")[0] for name in set(sys.modules) - before}
 print(*loaded - set(sys.stdlib_module_names) - {"numpy"})
 """

@@ -49,6 +49,11 @@ assert_type(ts.difference({"a": y}, {"a": s}, {"a": s}, "roc_auc")["a"]["high"],
 assert_type(ts.nab_score([y], [s])["score"], float)
 assert_type(ts.recall(ts.to_events(y), ts.Events([(1, 2)])), float)
 assert_type(ts.score_alerts([(1, 5)], [2], late=1)["n_caught"], int)
+assert_type(ts.score_alerts([(1, 5)], ts.to_alerts(s, 0.5, hold=1))["time_in_alarm"], float)
+assert_type(ts.alert_curve([(1, 2)], s)["false_pages_per_day"].size, int)
+chosen = ts.choose_alert_rule([(1, 2)], s, max_false_pages_per_day=1, hold=[0, "10min"])
+assert_type(chosen["report"]["n_repeat_pages"], int)
+assert_type(ts.to_json(chosen), str)
 assert_type(ts.leaderboard({"a": y}, {"d": {"a": s}}).to_markdown(), str)
 board = ts.leaderboard({"a": y}, {"d": [{"a": s}]}, threshold={"d": rule}, checkpoint="run.jsonl")
 assert_type(board.merge(ts.Leaderboard.load("a")).select(detectors=["d"]), ts.Leaderboard)
@@ -66,6 +71,7 @@ MISTAKES = {
     'print(ts.evaluate({"a": y}, {"a": s}, threshold=1, pooled=True)["f1"])': '"f1"',
     'print(ts.vus({"cpu": y}, {"cpu": s})["cpu"]["prc"])': "prc",
     'print(ts.interval(y, s, "roc_auc")["lower"])': "lower",
+    'print(chosen["chance_recal"])': "chance_recal",
     'board.summary(average="macro")': "macro",
     'print(board.significance(pak)["untestd"])': "untestd",
     "thresholds.Sigma(sigmas=3)": "sigmas",

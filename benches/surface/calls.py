@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -55,6 +56,19 @@ def _tail(x: Sample) -> float:
     return 0
 
 
+@cache
+def _minutes(n: int) -> Any:
+    return pd.date_range("2024-03-04", periods=n, freq="min")
+
+
+def _alert_rule(x: Sample) -> Any:
+    minutes = _minutes(x.n)
+    incidents, scores = minutes.to_numpy()[x.bounds[0]], pd.Series(x.raw_scores, minutes)
+    with suppress(ValueError):  # no rule fits constant scores, and the refusal is timed
+        return ts.choose_alert_rule(incidents, scores, max_false_pages_per_day=10)
+    return 0
+
+
 _QUANTILE, _SIGMA = thresholds.Quantile(0.99), thresholds.Sigma()
 _TAIL, _VALIDATION = thresholds.PeaksOverThreshold(), thresholds.Validation()
 _RANKING = (ts.roc_auc, ts.average_precision, ts.precision_at_k, ts.point_adjusted_area)
@@ -89,6 +103,11 @@ ON_SCORES: dict[str, Call] = {
     "chance": _on_scores(ts.chance, "roc_auc", n_draws=1),
     "interval": _on_scores(ts.interval, "roc_auc"),
     "difference": lambda x: ts.difference(x.labels, x.scores, x.weights, "roc_auc"),
+    "to_alerts": lambda x: ts.to_alerts(x.scores, ALARM_LEVEL),
+    "alert_curve": lambda x: ts.alert_curve(x.events[0], x.scores),
+    "alert_curve hold group": lambda x: ts.alert_curve(x.events[0], x.scores, hold=2, group=30),
+    "choose_alert_rule": _alert_rule,
+    "to_json": lambda x: ts.to_json({"scores": x.scores}),
     "Quantile": lambda x: _QUANTILE.fit(x.scores),
     "Sigma": lambda x: _SIGMA.fit(x.scores),
     "PeaksOverThreshold": _tail,

@@ -155,15 +155,15 @@ ONE_SERIES = [
     Call(telemetry.windows_to_point_scores, **WINDOWS),
 ]
 AGGREGATORS = [ts.OrAggregator, ts.AndAggregator, ts.VoteAggregator, ts.ScoreAggregator]
-GROUPED_EVENTS = [ts.to_labels, ts.score_alerts]
+GROUPED_EVENTS = [ts.to_labels, ts.score_alerts, ts.to_alerts, ts.alert_curve, ts.choose_alert_rule]
 READ_NO_SERIES = [
     *(ts.Events, ts.expand_events, telemetry.evaluate_sequences, telemetry.sequence_prf),
     *(ts.f_beta, ts.metric, ts.Metric, ts.Leaderboard, thresholds.Rule, plot.critical_difference),
-    plot.pairwise,
+    *(plot.pairwise, ts.to_json),
 ]
 
 TAKE_BY = {call.function for call in METRICS + GROUPED_ONE_SERIES} | {*GROUPED_EVENTS}
 CLASSIFIED = {
     *(call.function for call in [*METRICS, *FIGURES, BOARD, *ONE_SERIES]),
-    *(*AGGREGATORS, *GROUPED_EVENTS, *READ_NO_SERIES, ts.UnfinishedError),
+    *(*AGGREGATORS, *GROUPED_EVENTS, *READ_NO_SERIES, ts.UnfinishedError, plot.alert_tradeoff),
 }

@@ -37,6 +37,7 @@ INSTANCES = {
     tsadscore.Metric: tsadscore.metric("best_point_adjusted_f1", k=0.2),
     tsadscore.Leaderboard: tsadscore.leaderboard(**BOARD, metrics="roc_auc"),
 } | {kind: kind() for name, kind in inspect.getmembers(tsadscore) if name.endswith("Aggregator")}
+ON_INCIDENTS_AND_SCORES = (tsadscore.alert_curve, tsadscore.choose_alert_rule, plot.alert_tradeoff)
 NEVER_CALLED = (thresholds.Rule, tsadscore.UnfinishedError)
 SAVED_BOARD = Path(__file__).parents[1] / "compare" / "fixtures" / "version_1.jsonl"
 FIGURES = {
@@ -69,7 +70,8 @@ _SOUND = {
     "incidents alerts": LOG,
     "other": Events([(2, 9)]),
     "rows": [{"true_positives": 1, "false_positives": 2, "false_negatives": 0}],
-    "precision recall q": 0.5,
+    "precision recall q threshold": 0.5,
+    "result": {"f1": np.nan, "delays": SCORES},
     "metric name": "roc_auc",
     "board": INSTANCES[tsadscore.Leaderboard],
     "frame": pd.DataFrame(FIGURES),
@@ -95,6 +97,9 @@ def sound_arguments(function):
     if function == INSTANCES[tsadscore.Leaderboard].merge:
         other = {"e": BOARD["scores"]["d"]}
         return {"other": tsadscore.leaderboard(BOARD["labels"], other, metrics="roc_auc")}
+    if function in ON_INCIDENTS_AND_SCORES:
+        budget = {"max_false_pages_per_day": 24} if function is tsadscore.choose_alert_rule else {}
+        return {"incidents": LOG, "scores": pd.Series(SCORES, HOURS), **budget}
     if function is tsadscore.ucr_score:
         return {"y_true": np.arange(8) == 1, "scores": SCORES}
     if isinstance(rule := getattr(function, "__self__", None), thresholds.PeaksOverThreshold):
@@ -228,18 +233,25 @@ groups = st.one_of(
     containers,
     st.lists(column_names | containers, max_size=2),
 )
-functions = st.just(np.dot) | scalars.map(lambda result: lambda labels, scores: result)
+# What a caller's own function warns of, here an overflow, is not the package's warning.
+quiet_dot = np.errstate(all="ignore")(lambda labels, scores: np.dot(labels, scores))
+functions = st.just(quiet_dot) | scalars.map(lambda result: lambda labels, scores: result)
 metrics = functions | st.sampled_from(
     [tsadscore.metric(name, **options) for name in OWN for options in OWN[name].spread]
 )
 rules = st.sampled_from(RULES)
 levels = st.sampled_from([5e-324, 0.5, 0.95, 1 - 2**-53])
+lengths = st.sampled_from(["1ns", "90min", "15000w", *INTEGERS, *TIMES])
 one_threshold = numbers | rules
 calibrations = st.just(np.arange(12.0)) | containers
 # Options that would refuse nearly every arbitrary value at once.
 PLAUSIBLE = {
     "by": groups,
-    "max_gap": st.sampled_from(["1ns", "90min", "15000w", *INTEGERS, *TIMES]),
+    "max_gap": lengths,
+    "hold": lengths | st.lists(lengths, max_size=2),
+    "exclude": st.sampled_from([LOG, [tuple(HOURS[2:4])]]),
+    "span": st.tuples(*[st.sampled_from([*HOURS, *TIMES])] * 2),
+    "max_time_in_alarm": levels,
     "columns": st.dictionaries(
         st.sampled_from(["start", "end", "host"]), column_names | scalars, max_size=3
     ),
