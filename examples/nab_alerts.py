@@ -18,7 +18,7 @@ import pandas as pd
 
 import tsadscore
 
-HOLDS = [0, "10min", "30min"]
+HOLDS: list[int | str] = [0, "10min", "30min"]
 GROUP = "1h"
 
 
