@@ -125,11 +125,13 @@ def _scalar(value: Any) -> Any:
 
 
 def _other(value: Any) -> Any:
-    # Imported here, since a leaderboard's modules are slow to load.
+    # Imported here, since these modules are slow to load.
+    from uuid import UUID
+
     from ._compare.leaderboard.board import Leaderboard
 
     if isinstance(value, Leaderboard):
         return _plain(value.rows)
-    if isinstance(value, Metric | Decimal) or backend_of(value) is not PLAIN:
+    if isinstance(value, Metric | Decimal | UUID) or backend_of(value) is not PLAIN:
         return str(value)
     raise TypeError(f"to_json cannot write {reprlib.repr(value)}, a {type(value).__name__}")

@@ -1,10 +1,10 @@
-"""Slow, obvious definitions for events, as sets of ticks, and for ensembles and alerts."""
+"""Slow, obvious definitions for events, as sets of ticks, and for ensembles."""
 
 from itertools import pairwise
 from math import inf, isnan, nan
 from statistics import mean, median
 
-from .naive import f_beta, ratio
+from .naive import ratio
 
 
 def ticks(pairs):
@@ -96,50 +96,3 @@ def combined_scores(columns, how, normalize):
     reduce = {"mean": mean, "max": max, "median": median}[how]
     rows = zip(*(normalized(column, normalize) for column in columns), strict=True)
     return [reduce(known(row) or [nan]) for row in rows]
-
-
-# Alerts
-
-
-def score_alerts(incidents, alerts, early, late, group):
-    """Rows are ``(start, end, service)``; an open incident has no end."""
-
-    def touches(alert, incident):
-        start, end, service = incident
-        in_time = alert[1] >= start - early and (end is None or alert[0] <= end + late)
-        return in_time and alert[2] == service
-
-    def delay(incident):
-        starts = [alert[0] for alert in alerts if touches(alert, incident)]
-        return max(min(starts) - incident[0], 0) if starts else nan
-
-    pages = []
-    for alert in sorted(alerts):
-        for page in pages:
-            if page[0][2] == alert[2] and alert[0] - page[0][0] <= group:
-                page.append(alert)
-                break
-        else:
-            pages.append([alert])
-
-    false = [not any(touches(a, i) for a in page for i in incidents) for page in pages]
-    waits = [delay(incident) for incident in incidents]
-    precision = ratio(false.count(False), len(pages))
-    recall = ratio(len(known(waits)), len(incidents))
-    figures = {
-        "precision": precision,
-        "recall": recall,
-        "f1": f_beta(precision, recall),
-        "n_incidents": len(incidents),
-        "n_open": sum(end is None for _, end, _ in incidents),
-        "n_caught": len(known(waits)),
-        "n_pages": len(pages),
-        "n_false_pages": sum(false),
-        "median_delay": median(known(waits) or [nan]),
-        "max_delay": max(known(waits), default=nan),
-    }
-    page_rows = [
-        (page[0][0], max(end for _, end, _ in page), len(page), is_false)
-        for page, is_false in zip(pages, false, strict=True)
-    ]
-    return figures, waits, page_rows

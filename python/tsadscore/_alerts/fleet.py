@@ -10,6 +10,7 @@ import numpy as np
 from .._events.conversion import choose_period
 from .._inputs.batch import Series, map_series
 from .._inputs.columns import as_scores
+from .._inputs.logs import ColumnNames, find_column, names_time
 from .._inputs.series import names_in
 from .._inputs.time.axis import kernel_axis
 from .._inputs.time.clocks import Clock
@@ -36,6 +37,11 @@ class Scored(NamedTuple):
 
 def read_scored(series: Series, period: Duration | None) -> Scored:
     path, (scores,), axis = series
+    if axis is None and path and names_time(path[-1]):
+        raise TypeError(
+            f"the column {path[-1]!r} of scores holds numbers. If they are epoch times, make them "
+            "datetimes first, as with pd.to_datetime(column, unit='s') or pl.from_epoch."
+        )
     clock = axis.clock if axis else Clock("positions", length=len(scores))
     rows = kernel_axis(axis, len(scores))
     step = choose_period(axis, rows, clock, None, period) if len(scores) else 1
@@ -44,14 +50,28 @@ def read_scored(series: Series, period: Duration | None) -> Scored:
             "the time axis of scores has no steady step, so it is unclear how long a row lasts. "
             "Pass period=, such as '5min'."
         )
+    if axis is not None and len(rows) == 2:
+        stamps, unit = rows
+        # An axis keeps the hour that a clock change repeats in its place. Alerts go by the stamps.
+        if (stamps[1:] < stamps[:-1]).any():
+            order = np.argsort(stamps, kind="stable")
+            rows, scores = (stamps[order], unit), scores[order]
     return Scored(path, rows, scores, step, clock)
 
 
-def read_fleet(scores: Any, keys: Keys, period: Duration | None) -> tuple[list[Scored], Array]:
+def key_names_in(scores: Any, keys: Keys, names: ColumnNames) -> list[Any]:
+    """What a long table calls each key, or None where it lacks one."""
+    own = {name: name for name in names_in(scores, "scores")} if keys.names else {}
+    return [find_column(own, names.get(key, key), key) for key in keys.names]
+
+
+def read_fleet(
+    scores: Any, keys: Keys, own: list[Any], period: Duration | None
+) -> tuple[list[Scored], Array]:
     """Each series and the number of its key: from a long table, or else a dict or a wide frame."""
     fleet: list[Scored] = []
-    is_long = bool(keys.names) and {*keys.names} <= {*names_in(scores, "scores")}
-    by = None if not is_long else keys.names if len(keys.names) > 1 else keys.names[0]
+    is_long = bool(own) and all(name is not None for name in own)
+    by = None if not is_long else own if len(own) > 1 else own[0]
     map_series(
         lambda one: fleet.append(read_scored(one, period)), [("scores", scores, as_scores)], by
     )

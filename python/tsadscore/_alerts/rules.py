@@ -11,7 +11,7 @@ from .._inputs.options import as_float, as_items
 from .._inputs.time.durations import Duration
 from .._inputs.time.epochs import Unit
 from ..results import AlertCurve, AlertRule
-from .fleet import joint_clock, read_fleet
+from .fleet import joint_clock, key_names_in, read_fleet
 from .report import figure_columns, make_report
 from .setting import Setting
 
@@ -149,8 +149,8 @@ def choose_alert_rule(
     if rule is None:
         raise ValueError(
             f"no rule catches an incident within {budget:.3g} false pages a day and {share:.3g} of "
-            "the time in alarm. Check that the incidents lie within the time of the scores, and "
-            "see alert_curve for what a catch would cost."
+            "the time in alarm. Check that the incidents lie within the time of the scores and "
+            "share their keys, and see alert_curve for what a catch would cost."
         )
     rule |= {"hold": holds[rule["hold"]], "report": make_report(rule["report"], setting)}
     return cast("AlertRule", rule)
@@ -165,7 +165,9 @@ def as_holds(hold: Any) -> list[Any]:
 
 
 def _fleet_for(setting: Setting, scores: Any, period: Duration | None) -> list[_Scored]:
-    refuse_unused_names(setting.names, list(setting.logs.values()), "incidents")
-    fleet, keys = read_fleet(scores, setting.keys, period)
+    own = key_names_in(scores, setting.keys, setting.names)
+    unmet = {role: name for role, name in setting.names.items() if name not in own}
+    refuse_unused_names(unmet, list(setting.logs.values()), "incidents")
+    fleet, keys = read_fleet(scores, setting.keys, own, period)
     setting.meet(joint_clock(fleet), "scores")
     return [series.with_key(key) for series, key in zip(fleet, keys.tolist(), strict=True)]

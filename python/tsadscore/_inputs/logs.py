@@ -147,6 +147,10 @@ def other_columns(log: Log) -> dict[Any, Any]:
     }
 
 
+def names_time(key: object) -> bool:
+    return _fold(key) in _TIME_COLUMNS
+
+
 def _fold(key: object) -> str:
     return str(key).strip().lower()
 
@@ -200,6 +204,11 @@ def _read_table(
         if not _is_column(column):
             raise TypeError(f"{name} must hold columns, not {reprlib.repr(column)}")
     log = _read_bounds(starts, ends, name, unit)._replace(columns=table)
+    if not len(log.start) and any("\r" in str(key).strip() for key in table):
+        raise ValueError(
+            f"{name} has no rows, and line breaks in its column names, so the whole file was read "
+            "as its header. Name the line ending, as in pl.read_csv(path, eol_char='\\r')."
+        )
     if ends is None:
         used = [starts, *(find_column(table, key) for key in by)]
         others = {

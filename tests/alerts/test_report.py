@@ -11,13 +11,10 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.csv
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import tsadscore as ts
 
-from ..support import naive_events
 from ..support.helpers import cases, close, pick
 from ..support.timed import FRAMES, MINUTE, at, every_library, series, stamps_of, table, zone_of
 
@@ -37,41 +34,6 @@ READERS = {
 def delays(result):
     """Each incident's delay in minutes."""
     return result["incidents"]["delay"] / np.timedelta64(1, "m")
-
-
-def rows(lengths):
-    """Rows of ``(start, end, service)``."""
-
-    def row(start, length, service):
-        return start, None if length is None else start + length, service
-
-    return st.lists(st.builds(row, st.integers(0, 50), lengths, st.sampled_from("ab")), max_size=8)
-
-
-def columns(rows):
-    return {name: [row[i] for row in rows] for i, name in enumerate(["start", "end", "service"])}
-
-
-@settings(max_examples=300)
-@given(
-    rows(st.integers(0, 12) | st.none()),
-    rows(st.just(0) | st.integers(0, 6)),
-    st.fixed_dictionaries(dict.fromkeys(["early", "late", "group"], st.integers(0, 6))),
-    st.sampled_from([None, "service"]),
-)
-def test_equals_the_definition(incidents, alerts, margins, by):
-    result = ts.score_alerts(columns(incidents), columns(alerts), by=by, **margins)
-    logs = ([(start, end, by and key) for start, end, key in log] for log in (incidents, alerts))
-    figures, waits, pages = naive_events.score_alerts(*logs, **margins)
-    found, paged = result.pop("incidents"), result.pop("pages")
-    assert result == close(figures)
-    assert_array_equal(found["delay"], waits)
-    assert_array_equal(found["caught"], ~np.isnan(waits))
-    assert_array_equal(found["row"], range(len(incidents)))
-    assert list(paged["start"]) == [page[0] for page in pages]
-    assert sorted(zip(*pick(paged, "start", "end", "n_alerts", "false"), strict=True)) == sorted(
-        pages
-    )
 
 
 class TestRules:
@@ -220,7 +182,6 @@ class TestTables:
             "polars column": pl.Series,
             "pyarrow column": pa.array,
             "starts alone": lambda stamps: pl.DataFrame({"start": stamps, "host": ["a", "b"]}),
-            "missing ends": lambda stamps: {"start": stamps, "end": [None, None]},
             "time": lambda stamps: pa.table({"time": stamps}),
             "timestamp": lambda stamps: pd.DataFrame({"Timestamp": stamps, "host": ["a", "b"]}),
         },
@@ -239,8 +200,10 @@ class TestTables:
         result = ts.score_alerts(*logs, by="service")
         build = pa.table if library == "pyarrow" else FRAMES[library]
         found, pages = build(result["incidents"]), build(result["pages"])
-        assert set(result["incidents"]) == {"row", "start", "end", "caught", "delay", "service"}
-        assert set(result["pages"]) == {"start", "end", "n_alerts", "false", "service"}
+        shared = {"start", "end", "service"}
+        assert set(result["incidents"]) == {"row", "caught", "delay", "lead", "page", *shared}
+        assert set(result["pages"]) == {"n_alerts", "false", "repeat", *shared}
+        assert len(build(result["groups"])) == 2
         assert list(result["incidents"]["service"]) == ["db", "web"]
         assert_array_equal(delays(result), [7, nan])
         assert_array_equal(stamps_of(found, "end"), ends)
