@@ -81,6 +81,8 @@ class Case:
                 [PERIOD, 0, 1, 3, 10, 11], [14, 1, 1, 1, 1, 1], k=rng.randint(1, 30)
             )
             scores = rng.choices([0, 1, 2, 3, 4, inf, nan], [5, 4, 3, 3, 2, 1, 1], k=len(steps))
+            # A series whose stamps mostly repeat is refused, as several stacked ones.
+            steps = [step or int(row % 3 != 2) for row, step in enumerate(steps)]
             return np.cumsum(steps).tolist(), [*map(float, scores)]
 
         return {key: series() for key in self.keys}
