@@ -8,7 +8,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from . import results, telemetry, thresholds, tsb_ad
+from . import esa_adb, results, telemetry, thresholds, tsb_ad
 from ._alerts.firing import to_alerts
 from ._alerts.rules import alert_curve, choose_alert_rule
 from ._alerts.scoring import score_alerts
@@ -20,6 +20,8 @@ from ._events.intervals import Events
 from ._events.labelling import to_labels
 from ._events.metrics import detection_delay, detection_delays, f1_score, iou, precision, recall
 from ._json import to_json
+from ._metrics.change_points import change_point_score
+from ._metrics.diagnosis import diagnosis
 from ._metrics.evaluate import evaluate
 from ._metrics.metric import METRICS, Metric, metric
 from ._metrics.nab import nab_score
@@ -65,12 +67,15 @@ __all__ = [
     "balanced_point_adjusted",
     "best_threshold",
     "chance",
+    "change_point_score",
     "choose_alert_rule",
     "composite",
     "curve",
     "detection_delay",
     "detection_delays",
+    "diagnosis",
     "difference",
+    "esa_adb",
     "estimate_window",
     "etapr",
     "evaluate",

@@ -9,6 +9,7 @@ from .results import (
     BestThreshold,
     Chance,
     Curve,
+    Diagnosis,
     Difference,
     Interval,
     NabScore,
@@ -43,11 +44,14 @@ __all__ = [
     "best_point_adjusted_f1",
     "both_areas",
     "chance",
+    "change_point_score",
     "choose_alert_rule",
     "combine_scores",
     "combine_verdicts",
     "default_metric_names",
     "delay_statistic",
+    "diagnosis",
+    "esa_adb_score",
     "estimate_mean",
     "estimate_pooled",
     "estimate_window",
@@ -302,6 +306,25 @@ def choose_alert_rule(
     max_false_pages_per_day: float,
     max_time_in_alarm: float,
 ) -> Any: ...
+def esa_adb_score(
+    table: tuple[_Integers, _Integers, _Integers, _Integers],
+    selected: Labels,
+    predictions: list[tuple[_Axis, Labels, int]],
+    span: tuple[int, int] | None,
+    beta: float,
+    as_published: bool,
+) -> dict[str, Any]: ...
+def diagnosis(
+    causes: Labels,
+    scores: NDArray[Any],
+    n_channels: int,
+    detected: Labels | None,
+    share: float,
+    variant: str,
+) -> Diagnosis: ...
+def change_point_score(
+    corpus: list[tuple[_Axis, Labels, Labels]], window: int, placement: str, profile: str
+) -> dict[str, Any]: ...
 def random_guess(truth: Labels, guesses: int | None) -> RandomGuess: ...
 def nab_score(
     corpus: list[tuple[Labels, NDArray[Any]]],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
@@ -86,3 +87,22 @@ def plain_times(ticks: Array, clock: Clock) -> Any:
         else (EPOCH + timedelta(microseconds=tick // 1000)).astimezone(clock.zone)
         for tick in ticks.tolist()
     ]
+
+
+class _NoDelay(float):
+    """A NaN that is neither shorter nor longer than a ``timedelta``, so that a gate on it fails."""
+
+    def __lt__(self, other: object) -> bool:
+        return False
+
+    __le__ = __gt__ = __ge__ = __lt__
+
+    def total_seconds(self) -> float:
+        return math.nan
+
+
+def plain_delay(ticks: float, clock: Clock) -> timedelta | float:
+    """A length of time if the clock counts time, and otherwise the ticks."""
+    if clock.kind != "stamps":
+        return ticks
+    return _NoDelay("nan") if math.isnan(ticks) else timedelta(microseconds=ticks / 1000)

@@ -196,6 +196,47 @@ class NabScore(TypedDict):
     threshold: float
 
 
+class ChangePointScore(TypedDict):
+    """The result of ``change_point_score``."""
+
+    score: float
+    n_missed: int
+    n_false: int
+    mean_delay: timedelta | float
+
+
+class Diagnosis(TypedDict):
+    """The result of ``diagnosis``."""
+
+    hit_rate: float
+    ndcg: float
+    chance: float
+
+
+class _ByChannel(TypedDict, total=False):
+    channel_precision: float
+    channel_recall: float
+    channel_f: float
+    subsystem_precision: float
+    subsystem_recall: float
+    subsystem_f: float
+
+
+class EsaAdbScores(_ByChannel):
+    """The result of ``esa_adb.score``."""
+
+    event_precision: float
+    event_recall: float
+    event_f: float
+    alarming_precision: float
+    affiliation_precision: float
+    affiliation_recall: float
+    affiliation_f: float
+    timing: float
+    n_early: int
+    n_late: int
+
+
 class RandomGuess(TypedDict):
     """The result of ``random_guess``."""
 

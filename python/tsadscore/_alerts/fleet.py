@@ -12,7 +12,7 @@ from .._inputs.batch import Series, map_series
 from .._inputs.columns import as_scores
 from .._inputs.logs import ColumnNames, find_column, names_time
 from .._inputs.series import names_in
-from .._inputs.time.axis import kernel_axis
+from .._inputs.time.axis import strictly_forward
 from .._inputs.time.clocks import Clock
 from .._inputs.time.durations import Duration
 
@@ -43,7 +43,7 @@ def read_scored(series: Series, period: Duration | None) -> Scored:
             "datetimes first, as with pd.to_datetime(column, unit='s') or pl.from_epoch."
         )
     clock = axis.clock if axis else Clock("positions", length=len(scores))
-    rows = kernel_axis(axis, len(scores))
+    rows, (scores,) = strictly_forward(axis, [scores])
     step = choose_period(axis, rows, clock, None, period) if len(scores) else 1
     if step is None:
         raise ValueError(

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import reprlib
-import unicodedata
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .._inputs.backends import backend_of
 from .._inputs.logs import Log, key_column
+from .._inputs.spelling import refuse_near_misses
 from .._inputs.time.stamps import is_missing
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Keys:
     def of_columns(self, columns: Sequence[Sequence[Any]], name: str) -> Array:
         for by, values, seen in zip(self.names, columns, self._seen, strict=True):
             distinct = _distinct(values, name, by)
-            _refuse_near_misses(seen, distinct, by)
+            refuse_near_misses(seen, distinct, by)
             seen.update(distinct)
         keys = columns[0] if len(columns) == 1 else zip(*columns, strict=True)
         numbers = self._numbers
@@ -67,24 +67,3 @@ def _distinct(values: Sequence[Any], name: str, by: Hashable) -> dict[Any, None]
         row = next(row for row, key in enumerate(values) if is_missing(key))
         raise ValueError(f"row {row} of {name} has no {by!r}, so it could match nothing")
     return distinct
-
-
-def _refuse_near_misses(ours: Collection[Any], theirs: Collection[Any], by: Hashable) -> None:
-    """Keys that were meant to agree, and do not, would pass for missed incidents."""
-    # CSV readers give one table's ids as text and the other's as numbers.
-    is_text = [{isinstance(key, str) for key in keys} for keys in (ours, theirs)]
-    if ours and theirs and is_text[0].isdisjoint(is_text[1]):
-        raise TypeError(f"{by!r} is text in one table and not in the other: convert one of them")
-    for keys, others in ((ours, theirs), (theirs, ours)):
-        spellings = {_plainly(key): key for key in others}
-        for key in keys:
-            if key not in others and _plainly(key) in spellings:
-                raise ValueError(
-                    f"{by!r} is {key!r} in one table and {spellings[_plainly(key)]!r} in the "
-                    "other. Spell them alike if they are one key, and rename one if they are two."
-                )
-
-
-def _plainly(key: object) -> str:
-    """Without what varies when a name is typed twice: case, width, outer spaces, a full stop."""
-    return unicodedata.normalize("NFKC", str(key)).casefold().strip().removesuffix(".")

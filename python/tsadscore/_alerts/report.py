@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from datetime import timedelta
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from .._inputs.backends import backend_of
 from .._inputs.logs import other_columns
 from .._inputs.time.clocks import MISSING, Clock
-from .._outputs import plain_times
+from .._outputs import plain_delay, plain_times
 from ..results import AlertReport
 from .printing import describe
 from .setting import Setting
@@ -32,26 +31,11 @@ class _Report(dict[str, Any]):
             return super().__repr__()
 
 
-class _NoDelay(float):
-    """A NaN that is neither shorter nor longer than a ``timedelta``, so that a gate on it fails."""
-
-    def __lt__(self, other: object) -> bool:
-        return False
-
-    __le__ = __gt__ = __ge__ = __lt__
-
-    def total_seconds(self) -> float:
-        return math.nan
-
-
 def make_report(counts: dict[str, Any], setting: Setting) -> AlertReport:
     clock = setting.clock
     report = _Report(counts)
-    if clock.kind == "stamps":
-        for key in _DELAYS:
-            ticks = counts[key]
-            report[key] = _NoDelay("nan") if math.isnan(ticks) else timedelta(0, 0, ticks / 1000)
-    else:
+    report.update({key: plain_delay(counts[key], clock) for key in _DELAYS})
+    if clock.kind != "stamps":
         report["false_pages_per_day"] = math.nan
     report["incidents"] = _incidents(setting, *counts["incidents"])
 

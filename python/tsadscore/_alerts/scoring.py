@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections.abc import Hashable
 from typing import Any
 
 from .. import _core
 from .._events.intervals import as_log
-from .._inputs.logs import ColumnNames, read_log, refuse_rows, refuse_unused_names
-from .._inputs.time.clocks import MISSING
+from .._inputs.logs import ColumnNames, read_span, refuse_unused_names
 from .._inputs.time.durations import Duration
 from .._inputs.time.epochs import Unit
 from ..results import AlertReport
@@ -92,18 +90,12 @@ def score_alerts(
     setting.add(log, "alerts")
     refuse_unused_names(names, list(setting.logs.values()), "incidents or alerts")
     raised = log.start, log.end, keys.of_log(log, "alerts")
-    observed = None if span is None else _read_span(span, setting)
+    observed = None
+    if span is not None:
+        observed, clock = read_span(span, setting.unit)
+        setting.meet(clock, "span")
     counts = setting.run(
         lambda against: _core.score_alerts(against, raised, observed),
         lambda counts: (counts["n_caught"], counts["n_false_pages"]),
     )
     return make_report(counts, setting)
-
-
-def _read_span(span: Any, setting: Setting) -> tuple[int, int]:
-    if not isinstance(span, tuple | list) or len(span) != 2:
-        raise TypeError(f"span must be a pair (first, last) of times, not {reprlib.repr(span)}")
-    log = read_log([tuple(span)], "span", unit=setting.unit)
-    refuse_rows(log.end == MISSING, "span", "has no end")
-    setting.add(log, "span")
-    return log.start.item(), log.end.item()

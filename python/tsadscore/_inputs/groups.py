@@ -39,6 +39,10 @@ class Grouping:
         """The number of rows."""
         return self._length
 
+    def numbers(self) -> Array:
+        """For each row, the place of its key in ``keys``."""
+        return self._groups.numbers()
+
     def split(self, values: Array | Labels) -> list[Any]:
         """Each group's part of an array or of labels, with its rows in their order."""
         if isinstance(values, Labels):

@@ -107,6 +107,23 @@ def read_log(
     return log
 
 
+def read_span(span: Any, unit: Unit | None = None) -> tuple[tuple[int, int], Clock]:
+    """The option ``span``, as its first and last tick."""
+    if not isinstance(span, tuple | list) or len(span) != 2:
+        raise TypeError(f"span must be a pair (first, last) of times, not {reprlib.repr(span)}")
+    log = read_log([tuple(span)], "span", unit=unit)
+    refuse_rows(log.end == MISSING, "span", "has no end")
+    return (log.start.item(), log.end.item()), log.clock
+
+
+def require_columns(values: Any, name: str, wanted: Sequence[str]) -> None:
+    table = _as_table(values, name)
+    if table is None:
+        raise TypeError(f"{name} must be a table with the columns {wanted}")
+    if lacking := [key for key in wanted if find_column(table, key) is None]:
+        raise ValueError(f"{name} lacks the columns {lacking}: it has {list(table)}")
+
+
 def refuse_rows(is_bad: Array, name: str, problem: str) -> None:
     if is_bad.any():
         raise ValueError(f"row {is_bad.argmax()} of {name} {problem}")

@@ -46,7 +46,7 @@ pub use compare::{
     MAX_DRAWS, MAX_EXACT_PAIRS, RandomGuess, SignedRanks, Standing, controls, holm, random_guess,
     standings, wilcoxon,
 };
-pub use compat::{telemetry, tsb_ad};
+pub use compat::{esa_adb, telemetry, tsb_ad};
 pub use data::groups::{Groups, Key};
 pub use data::intervals::Events;
 pub use data::labels::{AsLabels, Label, Labels, MAX_SAMPLES};
@@ -62,6 +62,8 @@ pub use metrics::alerts::{
     ChosenAlertRule, Incident, Maintenance, Outcome, Page, ScoredSeries, alert_curve,
     choose_alert_rule, score_alerts, score_alerts_in,
 };
+pub use metrics::change_points::{ChangePointScore, ChangePoints, Placement, change_point_score};
+pub use metrics::diagnosis::{Diagnosis, DiagnosisReport, DiagnosisVariant, diagnosis};
 pub use metrics::ensemble::{Normalize, Reduce, Rule, combine_scores, combine_verdicts};
 pub use metrics::events::{DelayStatistic, iou};
 pub use metrics::nab::{Nab, NabScore, Profile, nab_score};

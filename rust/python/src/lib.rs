@@ -31,6 +31,8 @@ mod _core {
     #[pymodule_export]
     use crate::compare::{Jackknife, chance, random_guess};
     #[pymodule_export]
+    use crate::compat::esa_adb::esa_adb_score;
+    #[pymodule_export]
     use crate::compat::telemetry::{
         best_point_adjusted_f1, false_alarm_rate_at_recall, match_sequences, point_adjust, pr_auc,
         sequence_prf, windows_to_point_scores, windows_to_points,
@@ -54,6 +56,10 @@ mod _core {
     use crate::kernels::windows::from_windows;
     #[pymodule_export]
     use crate::metrics::alerts::{alert_curve, choose_alert_rule, score_alerts, to_alerts};
+    #[pymodule_export]
+    use crate::metrics::change_points::change_point_score;
+    #[pymodule_export]
+    use crate::metrics::diagnosis::diagnosis;
     #[pymodule_export]
     use crate::metrics::ensemble::{combine_scores, combine_verdicts};
     #[pymodule_export]

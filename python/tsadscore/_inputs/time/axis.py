@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -100,6 +101,20 @@ class Axis:
 def kernel_axis(axis: Axis | None, length: int) -> _core._Axis:
     """The rows in time order, which without an axis are positions."""
     return axis.in_order() if axis else (0, 1, length)
+
+
+def strictly_forward(
+    axis: Axis | None, columns: Sequence[Any]
+) -> tuple[_core._Axis, Sequence[Any]]:
+    """As `kernel_axis` and its columns, for kernels that count time and not rows.
+
+    Time order leaves a clock that is set back as it was recorded. Here its rows are sorted too.
+    """
+    rows = kernel_axis(axis, len(columns[0]))
+    if len(rows) == 3 or (rows[0][1:] >= rows[0][:-1]).all():
+        return rows, columns
+    order = np.argsort(rows[0], kind="stable")
+    return (rows[0][order], rows[1]), [column.take(order) for column in columns]
 
 
 def show_tick(tick: int) -> str:

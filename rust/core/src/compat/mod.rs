@@ -1,4 +1,5 @@
 //! The figures of other packages, with their conventions.
 
+pub mod esa_adb;
 pub mod telemetry;
 pub mod tsb_ad;

@@ -134,6 +134,12 @@ impl Events {
         (next[0] <= end).then(|| next[0].max(start))
     }
 
+    /// The events that share a tick with `[start, end]`.
+    pub(crate) fn meeting(&self, [start, end]: [i64; 2]) -> &[[i64; 2]] {
+        let from = &self.bounds[self.bounds.partition_point(|&[_, last]| last < start)..];
+        &from[..from.partition_point(|&[first, _]| first <= end)]
+    }
+
     /// Visits each overlap in order, with the positions of the event here and the one in `other`.
     #[inline]
     pub(crate) fn for_each_overlap(

@@ -44,3 +44,9 @@ pub(crate) fn midranks(values: &[f64]) -> Vec<f64> {
     }
     ranks
 }
+
+/// The lowest and the highest of these ticks, or zeros if there are none.
+pub(crate) fn span_of(ticks: impl Iterator<Item = i64>) -> [i64; 2] {
+    let widen = |[first, last]: [i64; 2], [tick, _]: [i64; 2]| [first.min(tick), last.max(tick)];
+    ticks.map(|tick| [tick; 2]).reduce(widen).unwrap_or_default()
+}

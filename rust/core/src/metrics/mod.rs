@@ -1,6 +1,8 @@
 //! One file or folder for each metric.
 
 pub(crate) mod alerts;
+pub(crate) mod change_points;
+pub(crate) mod diagnosis;
 pub(crate) mod ensemble;
 pub(crate) mod events;
 pub(crate) mod nab;

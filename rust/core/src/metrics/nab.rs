@@ -22,6 +22,17 @@ pub enum Profile {
     RewardLowFnRate,
 }
 
+impl Profile {
+    /// Of a false alarm, and of a miss.
+    pub(crate) fn costs(self) -> (f64, f64) {
+        match self {
+            Self::Standard => (0.11, 1.0),
+            Self::RewardLowFpRate => (0.22, 1.0),
+            Self::RewardLowFnRate => (0.11, 2.0),
+        }
+    }
+}
+
 /// Options of [`nab_score`]. The default is the standard profile at its best threshold.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Nab {
@@ -130,11 +141,11 @@ impl Gains {
 
 impl Nab {
     fn miss_cost(&self) -> f64 {
-        if self.profile == Profile::RewardLowFnRate { 2.0 } else { 1.0 }
+        self.profile.costs().1
     }
 
     fn false_alarm_cost(&self) -> f64 {
-        if self.profile == Profile::RewardLowFpRate { 0.22 } else { 0.11 }
+        self.profile.costs().0
     }
 
     fn first_scored(&self, series: &Series) -> usize {

@@ -1,4 +1,5 @@
 //! The figures of other packages.
 
+pub mod esa_adb;
 pub mod telemetry;
 pub mod tsb_ad;

@@ -94,13 +94,18 @@ fn column<'py, R, T: Element>(
 }
 
 /// Many figures, column by column.
-#[derive(Default)]
 struct FigureTable {
     rates: [Vec<f64>; RATES.len()],
     counts: [Vec<i64>; COUNTS.len()],
 }
 
 impl FigureTable {
+    fn with_capacity(len: usize) -> Self {
+        let (rates, counts) =
+            (RATES.map(|_| Vec::with_capacity(len)), COUNTS.map(|_| Vec::with_capacity(len)));
+        Self { rates, counts }
+    }
+
     fn push(&mut self, figures: &AlertFigures) {
         self.rates.iter_mut().zip(RATES).for_each(|(column, (_, read))| column.push(read(figures)));
         for (column, (_, read)) in self.counts.iter_mut().zip(COUNTS) {
@@ -124,7 +129,7 @@ fn report_dict<'py>(py: Python<'py>, report: &AlertReport) -> PyResult<Dict<'py>
     let figures = PyDict::new(py);
     RATES.iter().try_for_each(|(key, read)| figures.set_item(key, read(report)))?;
     COUNTS.iter().try_for_each(|(key, read)| figures.set_item(key, read(report)))?;
-    let mut groups = FigureTable::default();
+    let mut groups = FigureTable::with_capacity(report.groups.len());
     report.groups.iter().for_each(|(_, figures)| groups.push(figures));
     let ticks = |ticks: Option<u64>| ticks.map_or(MISSING, |x| x.try_into().unwrap_or(i64::MAX));
     let (incidents, pages) = (&report.incidents, &report.pages);
@@ -185,8 +190,10 @@ pub fn alert_curve<'py>(
     hold: i64,
 ) -> PyResult<Dict<'py>> {
     let series: Vec<_> = fleet.iter().map(view).collect::<PyResult<_>>()?;
-    let (mut thresholds, mut shares, mut table) = (Vec::new(), Vec::new(), FigureTable::default());
-    run(py, usize::MAX, || {
+    let n_rows = fleet.iter().map(|(_, _, scores, _)| scores.len()).sum::<PyResult<_>>()?;
+    let mut table = FigureTable::with_capacity(n_rows);
+    let [mut thresholds, mut shares] = [(); 2].map(|()| Vec::with_capacity(n_rows));
+    run(py, n_rows, || {
         let add = |point: &AlertPoint| {
             thresholds.push(point.threshold);
             shares.push(point.time_in_alarm_while_scored);

@@ -1,6 +1,8 @@
 //! One file for each metric.
 
 pub mod alerts;
+pub mod change_points;
+pub mod diagnosis;
 pub mod ensemble;
 pub mod events;
 pub mod nab;

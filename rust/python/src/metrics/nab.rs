@@ -16,12 +16,7 @@ pub fn nab_score<'py>(
     threshold: Option<f64>,
     probation: f64,
 ) -> PyResult<Dict<'py>> {
-    let profiles = [
-        ("standard", Profile::Standard),
-        ("reward_low_FP_rate", Profile::RewardLowFpRate),
-        ("reward_low_FN_rate", Profile::RewardLowFnRate),
-    ];
-    let nab = Nab { profile: choose("profile", profile, &profiles)?, threshold, probation };
+    let nab = Nab { profile: profile_named(profile)?, threshold, probation };
     let pairs = corpus.iter().map(|(truth, scores)| Ok((&**truth.get(), arrays::scores(scores)?)));
     let pairs = pairs.collect::<PyResult<Vec<_>>>()?;
     let result = run(profile.py(), pairs.iter().map(|(truth, _)| truth.len()).sum(), || {
@@ -29,4 +24,13 @@ pub fn nab_score<'py>(
         tsadscore::nab_score(&corpus.collect::<Result<Vec<_>, _>>()?, nab)
     })?;
     extend!(PyDict::new(profile.py()), "score": result.score, "raw": result.raw, "threshold": result.threshold)
+}
+
+pub fn profile_named(name: &Bound<'_, PyAny>) -> PyResult<Profile> {
+    let profiles = [
+        ("standard", Profile::Standard),
+        ("reward_low_FP_rate", Profile::RewardLowFpRate),
+        ("reward_low_FN_rate", Profile::RewardLowFnRate),
+    ];
+    choose("profile", name, &profiles)
 }

@@ -7,6 +7,9 @@ use super::{AlertFigures, AlertRules, AlertScope, Incident};
 use crate::error::{Error, Result};
 use crate::kernels::ranking::Order;
 
+/// How many rows are read ahead at once.
+const BATCH: usize = 64;
+
 /// The rule `score >= threshold`, and its figures.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -81,8 +84,15 @@ impl<'a> Trial<'a> {
         check_hold(hold)?;
         let mut sweep = Sweep::new(&self.setting, self.fleet, hold);
         let observed = self.setting.shared_watch.total() as f64;
+        let (mut batches, mut n_flagged) = (self.order.samples.chunks(BATCH), 0);
         for (&threshold, rows) in self.order.tally.values().iter().zip(self.order.ties()) {
-            rows.iter().for_each(|&row| sweep.flag(row as usize));
+            for &row in rows {
+                if n_flagged % BATCH == 0 {
+                    sweep.warm(batches.next().unwrap_or_default());
+                }
+                sweep.flag(row as usize);
+                n_flagged += 1;
+            }
             let figures = sweep.totals.figures(observed);
             let time_in_alarm_while_scored = figures.time_in_alarm.max(sweep.scored_alarm.mean());
             visit(&AlertPoint { threshold, figures, time_in_alarm_while_scored });

@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 
 use super::Alert;
-use super::setting::span_of;
 use crate::data::scores::Scores;
+use crate::data::statistics::span_of;
 use crate::data::time::TimeAxis;
 use crate::error::{Error, Result, check_lengths, check_range, check_threshold};
 use crate::kernels::ranking::Peaks;

@@ -5,9 +5,10 @@ use std::collections::BinaryHeap;
 use std::ops::Deref;
 
 use super::figures::{AlertFigures, Totals};
-use super::setting::{Setting, Target, span_of};
+use super::setting::{Setting, Target};
 use super::watch::union_length;
 use super::{Alert, AlertRules, AlertScope, Incident};
+use crate::data::statistics::span_of;
 use crate::error::{Result, check_order};
 
 /// Alerts of one key that reach a person as one interruption.

@@ -131,9 +131,3 @@ fn whole_weights(weights: Option<&[f64]>, len: usize) -> Result<Vec<i64>> {
     let scale = weights.iter().fold(f64::MIN_POSITIVE, |most, &x| most.max(x)).log2().ceil().exp2();
     Ok(weights.iter().map(|weight| fixed(weight / scale)).collect())
 }
-
-/// From the lowest to the highest of these ticks.
-pub(super) fn span_of(ticks: impl Iterator<Item = i64>) -> [i64; 2] {
-    let widen = |[first, last]: [i64; 2], [tick, _]: [i64; 2]| [first.min(tick), last.max(tick)];
-    ticks.map(|tick| [tick; 2]).reduce(widen).unwrap_or_default()
-}

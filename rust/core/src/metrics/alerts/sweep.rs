@@ -4,6 +4,7 @@
 //! at most one, so only the pages around them are counted again. The fleet's series lie end to
 //! end, and an alert or a page is known by the row at which it starts.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use super::catches::{Catches, Zone};
@@ -83,6 +84,14 @@ impl<'a> Sweep<'a> {
         }
         let (alerts, pages) = (OrderedSet::empty(rows.len()), OrderedSet::empty(rows.len()));
         Self { rows, hosts, alerts, pages, catches: Catches::new(zones), totals, scored_alarm }
+    }
+
+    /// Reads rows that are soon to be flagged. Reads in a batch wait for memory together.
+    pub(super) fn warm(&self, rows: &[u32]) {
+        let read = |row: u32| self.rows.get(row as usize).map_or(0, |row| row.calm[0]);
+        let around =
+            |&row: &u32| read(row.saturating_sub(1)) ^ read(row) ^ read(row + 1) ^ read(row + 2);
+        black_box(rows.iter().map(around).fold(0, |all, one| all ^ one));
     }
 
     pub(super) fn flag(&mut self, row: usize) {

@@ -21,6 +21,7 @@ use crate::error::{Result, check_lengths};
 use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
 use crate::options::Fields;
+pub(crate) use affiliation::Zone;
 pub use affiliation::{Affiliation, AffiliationReport, affiliation};
 pub use any::AnyProtocol;
 pub(crate) use any::Dispatch;

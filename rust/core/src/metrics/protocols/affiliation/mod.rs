@@ -9,7 +9,8 @@ use crate::data::labels::{AsLabels, Labels};
 use crate::data::statistics::mean;
 use crate::error::Result;
 use crate::kernels::series::Series;
-use zone::{Credit, Zone};
+use zone::Credit;
+pub(crate) use zone::Zone;
 
 /// The protocol of [`affiliation`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

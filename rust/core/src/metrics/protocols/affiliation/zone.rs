@@ -6,11 +6,11 @@
 use crate::data::labels::Labels;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Zone {
-    pub(super) low: f64,
-    pub(super) start: f64,
-    pub(super) end: f64,
-    pub(super) high: f64,
+pub(crate) struct Zone {
+    pub(crate) low: f64,
+    pub(crate) start: f64,
+    pub(crate) end: f64,
+    pub(crate) high: f64,
 }
 
 #[inline(always)]
@@ -23,10 +23,12 @@ fn min(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
-/// The square of the positive part.
+/// The integral of the positive part from `top - width` to `top`. As a difference of two squares,
+/// it would lose a short width to rounding.
 #[inline(always)]
-fn square(x: f64) -> f64 {
-    max(x, 0.0) * max(x, 0.0)
+fn ramp(top: f64, width: f64) -> f64 {
+    let width = min(width, max(top, 0.0));
+    width * (top - width / 2.0)
 }
 
 impl Zone {
@@ -46,13 +48,13 @@ impl Zone {
     }
 
     #[inline(always)]
-    pub(super) fn len(&self) -> f64 {
+    pub(crate) fn len(&self) -> f64 {
         self.high - self.low
     }
 
     /// The part of `[from, to)` in this zone, if any.
     #[inline(always)]
-    pub(super) fn clip(&self, from: f64, to: f64) -> Option<(f64, f64)> {
+    pub(crate) fn clip(&self, from: f64, to: f64) -> Option<(f64, f64)> {
         Some((max(from, self.low), min(to, self.high))).filter(|(from, to)| from < to)
     }
 
@@ -72,7 +74,7 @@ impl Zone {
 
     /// For each predicted instant, the length of the zone that is farther from the event.
     #[inline(always)]
-    pub(super) fn precision_credit(&self, from: f64, to: f64) -> f64 {
+    pub(crate) fn precision_credit(&self, from: f64, to: f64) -> f64 {
         let [before, after] = self.outside(from, to);
         self.overlap_credit(from, to) + self.outside_credit(before) + self.outside_credit(after)
     }
@@ -87,8 +89,8 @@ impl Zone {
 
     #[inline(always)]
     fn outside_credit(&self, (near, far): (f64, f64)) -> f64 {
-        let beyond = |d: f64| square(self.start - self.low - d) + square(self.high - self.end - d);
-        (beyond(near) - beyond(far)) / 2.0
+        ramp(self.start - self.low - near, far - near)
+            + ramp(self.high - self.end - near, far - near)
     }
 
     pub(super) fn precision_distance(&self, from: f64, to: f64) -> f64 {
@@ -109,17 +111,29 @@ impl Zone {
     #[inline(always)]
     pub(super) fn recall_credit(&self, left: f64, right: f64) -> f64 {
         let [near_left, near_right] = self.gap(left, right);
-        let after = |(u, v): (f64, f64)| {
-            let mirror = self.high + left;
-            (left - self.low) * (v - u)
-                + (square(mirror - 2.0 * u) - square(mirror - 2.0 * v)) / 4.0
-        };
-        let before = |(u, v): (f64, f64)| {
-            let mirror = right + self.low;
-            (self.high - right) * (v - u)
-                + (square(2.0 * v - mirror) - square(2.0 * u - mirror)) / 4.0
-        };
-        near_left.map_or(0.0, after) + near_right.map_or(0.0, before)
+        near_left.map_or(0.0, |part| self.credit_after(left, part))
+            + near_right.map_or(0.0, |part| self.credit_before(right, part))
+    }
+
+    /// The credit of the event's instants within `cell`, if `(from, to)` is their prediction.
+    pub(crate) fn recall_credit_from(&self, (from, to): (f64, f64), cell: (f64, f64)) -> f64 {
+        let (first, last) = (max(cell.0, self.start), min(cell.1, self.end));
+        let part = |u: f64, v: f64| Some((u, v)).filter(|_| u < v);
+        part(first, min(last, from)).map_or(0.0, |part| self.credit_before(from, part))
+            + self.overlap_credit(max(from, first), min(to, last))
+            + part(max(first, to), last).map_or(0.0, |part| self.credit_after(to, part))
+    }
+
+    /// Of instants after a prediction that ends at `left`.
+    #[inline(always)]
+    fn credit_after(&self, left: f64, (u, v): (f64, f64)) -> f64 {
+        (left - self.low) * (v - u) + ramp(self.high + left - 2.0 * u, 2.0 * (v - u)) / 2.0
+    }
+
+    /// Of instants before a prediction that starts at `right`.
+    #[inline(always)]
+    fn credit_before(&self, right: f64, (u, v): (f64, f64)) -> f64 {
+        (self.high - right) * (v - u) + ramp(2.0 * v - right - self.low, 2.0 * (v - u)) / 2.0
     }
 
     pub(super) fn recall_distance(&self, left: f64, right: f64) -> f64 {
