@@ -50,12 +50,6 @@ def read_scored(series: Series, period: Duration | None) -> Scored:
             "the time axis of scores has no steady step, so it is unclear how long a row lasts. "
             "Pass period=, such as '5min'."
         )
-    if axis is not None and len(rows) == 2:
-        stamps, unit = rows
-        # An axis keeps the hour that a clock change repeats in its place. Alerts go by the stamps.
-        if (stamps[1:] < stamps[:-1]).any():
-            order = np.argsort(stamps, kind="stable")
-            rows, scores = (stamps[order], unit), scores[order]
     return Scored(path, rows, scores, step, clock)
 
 

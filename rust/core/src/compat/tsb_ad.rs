@@ -104,7 +104,7 @@ impl Figure {
 
     /// What its search over thresholds needs.
     pub(crate) fn needs(self) -> Needs {
-        Needs { order: matches!(self, Self::RBasedF1 | Self::AffiliationF) }
+        Needs { order: matches!(self, Self::RBasedF1 | Self::AffiliationF), search: false }
     }
 
     pub(crate) fn of(
@@ -172,7 +172,7 @@ pub fn get_metrics(
 ) -> Result<Metrics> {
     let buffer = buffer(window, n_thresholds)?;
     check_lengths(series.truth.len(), prediction.map_or(series.truth.len(), Labels::len))?;
-    series.prepare(Needs { order: prediction.is_none() });
+    series.prepare(Needs { order: prediction.is_none(), search: false });
     let value = |figure: Figure| figure.of(series, buffer, prediction);
     Ok(Metrics {
         auc_pr: value(Figure::AucPr)?,

@@ -8,6 +8,7 @@ use crate::data::labels::{AsLabels, Labels};
 use crate::data::scores::Scores;
 use crate::error::{Result, check_lengths};
 use crate::kernels::ranking::{Order, Peaks, Ranks, Tally};
+use crate::kernels::sweep::Bins;
 
 /// Labels and scores of one series, prepared for any number of metrics.
 ///
@@ -30,6 +31,7 @@ pub struct Series<'a> {
     n_unscored: OnceCell<usize>,
     order: OnceCell<Order>,
     peaks: OnceCell<Vec<f64>>,
+    bins: OnceCell<Bins>,
 }
 
 /// What is worth computing ahead of some metrics, because it can stand in for other work.
@@ -37,11 +39,13 @@ pub struct Series<'a> {
 pub(crate) struct Needs {
     /// The samples in order of score. Their tally then takes no sort of its own.
     pub(crate) order: bool,
+    /// The same, unless the series is one on which searches sort only some bins.
+    pub(crate) search: bool,
 }
 
 impl Needs {
     pub(crate) fn and(self, other: Self) -> Self {
-        Self { order: self.order || other.order }
+        Self { order: self.order || other.order, search: self.search || other.search }
     }
 }
 
@@ -60,8 +64,8 @@ impl<'a> Series<'a> {
     }
 
     pub(crate) fn of_equal_lengths(truth: Cow<'a, Labels>, scores: Scores<'a>) -> Self {
-        let (anomalous, normal, all, n_unscored, order, peaks) = Default::default();
-        Self { truth, scores, anomalous, normal, all, n_unscored, order, peaks }
+        let (anomalous, normal, all, n_unscored, order, peaks, bins) = Default::default();
+        Self { truth, scores, anomalous, normal, all, n_unscored, order, peaks, bins }
     }
 
     /// Its labels.
@@ -80,7 +84,7 @@ impl<'a> Series<'a> {
     }
 
     pub(crate) fn prepare(&self, needs: Needs) {
-        if needs.order {
+        if needs.order || (needs.search && !self.is_worth_bounding()) {
             self.order.get_or_init(|| Order::of(self.scores));
         }
     }
@@ -103,6 +107,10 @@ impl<'a> Series<'a> {
     pub(crate) fn all(&self) -> &Tally {
         let unordered = || self.all.get_or_init(|| Tally::of(self.scores.scored()));
         self.order.get().map_or_else(unordered, |order| &order.tally)
+    }
+
+    pub(crate) fn bins(&self) -> &Bins {
+        self.bins.get_or_init(|| Bins::of(self.scores))
     }
 
     pub(crate) fn peaks(&self) -> Peaks<'_> {

@@ -5,6 +5,7 @@ use crate::data::scores::Scores;
 use crate::error::{Error, Result, check_range};
 use crate::kernels::grid::{MAX_THRESHOLDS, observed, quantile_grid};
 use crate::kernels::series::Series;
+use crate::kernels::sweep::Contest;
 use crate::metrics::protocols::{Curve, Protocol, Report, check_beta, weighted_mean};
 
 /// F-scores this close are equally good: they differ by rounding alone.
@@ -103,20 +104,22 @@ impl Series<'_> {
         search: Search,
     ) -> Result<Best<P::Report>> {
         search.check(protocol)?;
-        let candidates = match search.n_thresholds {
-            None => protocol.candidates(self),
-            Some(size) => {
-                let scores = protocol.scores(self);
-                observed(scores, quantile_grid(scores, size)?).into()
-            }
-        };
+        let grid = search.n_thresholds.map(|size| {
+            let scores = protocol.scores(self);
+            quantile_grid(scores, size).map(|grid| observed(scores, grid))
+        });
+        let grid = grid.transpose()?;
         let threshold = if self.truth.count() == 0 {
             f64::NAN
         } else {
+            let mut leaders = Leaders::new(search.beta);
+            match &grid {
+                Some(grid) => protocol.offer_each(self, grid, &mut leaders),
+                None => protocol.contend(self, &mut leaders),
+            }
             // If no threshold earns credit, all are equally good.
-            let best = winners(protocol, self, &candidates, search.beta).next();
-            let highest = search.n_thresholds.and(candidates.first().copied());
-            best.or(highest).unwrap_or_else(|| self.scores.max_in(0..self.scores.len()))
+            let best = leaders.winners().next().or_else(|| grid?.first().copied());
+            best.unwrap_or_else(|| self.scores.max_in(0..self.scores.len()))
         };
         let report = protocol.report(&self.truth, &self.peaks().flagged(threshold));
         let f_beta = if search.beta == 1.0 {
@@ -155,23 +158,45 @@ pub(crate) fn winners(
     thresholds: &[f64],
     beta: f64,
 ) -> impl DoubleEndedIterator<Item = f64> {
-    let (mut leaders, mut best, mut level) = (Vec::new(), 0.0, 0);
-    protocol.sweep(
-        series,
-        thresholds,
-        #[inline(always)]
-        |precision, recall| {
-            let value = weighted_mean(precision, recall, beta);
-            if value >= best - TOLERANCE && value > 0.0 {
-                if value > best + TOLERANCE {
-                    leaders.clear();
-                }
-                leaders.push((value, thresholds[level]));
-                best = value.max(best);
+    let mut leaders = Leaders::new(beta);
+    protocol.offer_each(series, thresholds, &mut leaders);
+    leaders.winners()
+}
+
+/// The best F-score so far, and the thresholds that come within rounding of it.
+struct Leaders {
+    beta: f64,
+    best: f64,
+    near_best: Vec<(f64, f64)>,
+}
+
+impl Leaders {
+    fn new(beta: f64) -> Self {
+        Self { beta, best: 0.0, near_best: Vec::new() }
+    }
+
+    fn winners(self) -> impl DoubleEndedIterator<Item = f64> {
+        let least = self.best - TOLERANCE;
+        self.near_best.into_iter().filter(move |&(value, _)| value >= least).map(|(_, at)| at)
+    }
+}
+
+impl Contest for Leaders {
+    #[inline(always)]
+    fn offer(&mut self, threshold: f64, precision: f64, recall: f64) {
+        let value = weighted_mean(precision, recall, self.beta);
+        if value >= self.best - TOLERANCE && value > 0.0 {
+            if value > self.best + TOLERANCE {
+                self.near_best.clear();
             }
-            level += 1;
-        },
-    );
-    leaders.retain(|&(value, _)| value >= best - TOLERANCE);
-    leaders.into_iter().map(|(_, threshold)| threshold)
+            self.near_best.push((value, threshold));
+            self.best = value.max(self.best);
+        }
+    }
+
+    fn is_open_to(&self, precision: f64, recall: f64) -> bool {
+        // Ceilings are rounded too, so they get a wide margin.
+        let ceiling = weighted_mean(precision, recall, self.beta);
+        ceiling.is_nan() || ceiling >= self.best - 1000.0 * TOLERANCE
+    }
 }

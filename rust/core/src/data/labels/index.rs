@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Range, Sub};
 
-use super::Labels;
+use super::{Labels, word_masks};
 use crate::simd::BLOCK;
 
 /// A number of samples, and the sum of their positions.
@@ -50,6 +50,18 @@ fn moments_of_block(index: usize, bits: u64) -> Moments {
     let count = u64::from(bits.count_ones());
     let offsets = DIGITS.iter().rfold(0, |sum, digit| 2 * sum + (bits & digit).count_ones());
     Moments { count, sum: count * (index * BLOCK) as u64 + u64::from(offsets) }
+}
+
+impl Labels {
+    /// As [`RunIndex::moments_in`], in time that grows with the range.
+    #[inline(always)]
+    pub(crate) fn moments_in(&self, range: Range<usize>) -> Moments {
+        let mut total = Moments::default();
+        for (word, mask) in word_masks(range) {
+            total = total + moments_of_block(word, self.words()[word] & mask);
+        }
+        total
+    }
 }
 
 /// Has an entry per block, not per run, and so stays in the cache as a sweep jumps about.

@@ -172,6 +172,14 @@ impl Labels {
         })
     }
 
+    /// The samples that are anomalous here and not in `other`.
+    pub(crate) fn except(&self, other: &Self) -> Self {
+        Self::from_words(
+            self.words.iter().zip(&other.words).map(|(a, b)| a & !b).collect(),
+            self.len,
+        )
+    }
+
     /// The number of runs here that hold an anomalous sample of `other`.
     pub(crate) fn runs_met_by(&self, other: &Self) -> usize {
         self.runs().iter().filter(|&run| other.first_in(run.clone()).is_some()).count()
@@ -183,9 +191,20 @@ impl Labels {
     }
 
     /// The number of anomalous samples in `range`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn count_in(&self, range: Range<usize>) -> usize {
-        word_masks(range).map(|(word, mask)| (self.words[word] & mask).count_ones() as usize).sum()
+        if range.is_empty() {
+            return 0;
+        }
+        // All of the words that it touches, less the bits before its start and from its end on.
+        let words = &self.words[range.start / BLOCK..range.end.div_ceil(BLOCK)];
+        let before = words[0] & !(u64::MAX << (range.start % BLOCK));
+        let after = words[words.len() - 1] & (!1 << ((range.end - 1) % BLOCK));
+        let mut count = 0;
+        for word in words {
+            count += word.count_ones() as usize;
+        }
+        count - (before.count_ones() + after.count_ones()) as usize
     }
 
     /// The first anomalous sample in `range`.

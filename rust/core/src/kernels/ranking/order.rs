@@ -4,6 +4,7 @@ use super::Tally;
 use super::sort::sort_descending;
 use crate::data::labels::Labels;
 use crate::data::scores::Scores;
+use crate::simd::BLOCK;
 
 /// Scored samples in the order in which a falling threshold flags them.
 #[derive(Debug, Clone)]
@@ -23,7 +24,13 @@ impl Order {
     /// Of the samples that `chosen` flags.
     pub(crate) fn among(scores: Scores, chosen: &Labels) -> Self {
         let mut samples = Vec::with_capacity(chosen.count());
-        chosen.runs().iter().for_each(|run| samples.extend(run.start as u32..run.end as u32));
+        for (block, mut word) in chosen.words().iter().copied().enumerate() {
+            samples.extend((0..word.count_ones()).map(|_| {
+                let bit = word.trailing_zeros();
+                word &= word - 1;
+                (block * BLOCK) as u32 + bit
+            }));
+        }
         Self::new(samples.iter().map(|&sample| scores.get(sample as usize)).collect(), samples)
     }
 

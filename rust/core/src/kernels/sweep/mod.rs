@@ -5,6 +5,8 @@
 //! score down, and the protocol updates its totals for the one run or event that each new alarm
 //! touches.
 
+mod bins;
+mod bounded;
 mod exact_sum;
 mod ordered_set;
 mod runs;
@@ -16,6 +18,8 @@ use fearless_simd_macros::simd;
 use crate::kernels::ranking::Order;
 use crate::kernels::series::Series;
 use crate::simd::vectorised;
+pub(crate) use bins::{Bin, Bins};
+pub(crate) use bounded::{Bounded, Contest};
 pub(crate) use exact_sum::ExactSum;
 pub(crate) use ordered_set::OrderedSet;
 pub(crate) use runs::{GrowingRuns, Run};

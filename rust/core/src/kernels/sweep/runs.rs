@@ -35,6 +35,20 @@ impl GrowingRuns {
         }
     }
 
+    /// With these runs flagged already. They are in order, and do not touch.
+    pub(crate) fn of(len: usize, runs: impl Iterator<Item = Run>) -> Self {
+        let (mut unflagged, mut hit_ends) =
+            (OrderedSet::empty(len + 1), OrderedSet::empty(len + 1));
+        let (mut count, mut next) = (0, 0);
+        for Run { range, is_hit } in runs {
+            (next..=range.start).for_each(|place| unflagged.set(place, true));
+            [range.start + 1, range.end].into_iter().for_each(|end| hit_ends.set(end, is_hit));
+            (count, next) = (count + 1, range.end + 1);
+        }
+        (next..=len + 1).for_each(|place| unflagged.set(place, true));
+        Self { unflagged, hit_ends, count }
+    }
+
     /// Flags `sample`. If its run is a hit, returns the runs that were before and after it, and
     /// the one they form.
     #[inline(always)]

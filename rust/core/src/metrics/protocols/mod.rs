@@ -20,6 +20,7 @@ use crate::data::labels::{AsLabels, Labels};
 use crate::error::{Result, check_lengths};
 use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
+use crate::kernels::sweep::Contest;
 use crate::options::Fields;
 pub(crate) use affiliation::Zone;
 pub use affiliation::{Affiliation, AffiliationReport, affiliation};
@@ -106,6 +107,25 @@ pub(crate) trait Rules<R> {
 
     /// Visits precision and recall at each of `thresholds`, which descend strictly.
     fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64));
+
+    /// Offers the thresholds among which is the highest with the best F-score.
+    fn contend(&self, series: &Series, contest: &mut impl Contest) {
+        self.offer_each(series, &self.candidates(series), contest);
+    }
+
+    /// Offers each of `thresholds`, which descend strictly.
+    fn offer_each(&self, series: &Series, thresholds: &[f64], contest: &mut impl Contest) {
+        let mut level = 0;
+        self.sweep(
+            series,
+            thresholds,
+            #[inline(always)]
+            |precision, recall| {
+                contest.offer(thresholds[level], precision, recall);
+                level += 1;
+            },
+        );
+    }
 
     /// For [`Curve::false_alarm_rate`].
     fn false_alarm_rates(&self, _: &Series, _thresholds: &[f64]) -> Option<Vec<f64>> {

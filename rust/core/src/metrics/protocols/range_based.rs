@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::{Protocol, Rates, Rules, Share, Totals};
-use crate::data::labels::{AsLabels, Labels, Moments, RunIndex};
+use crate::data::labels::{AsLabels, Labels, Moments, RunIndex, word_masks};
 use crate::error::{Result, check_range};
 use crate::kernels::series::Series;
-use crate::kernels::sweep::{ExactSum, GrowingRuns, Incremental, Run};
+use crate::kernels::sweep::{Bin, Bounded, Contest, ExactSum, GrowingRuns, Incremental, Run};
 use crate::options::{Choice, Fields};
 
 /// The protocol of [`range_based`], with its options.
@@ -181,17 +181,11 @@ impl Rules<Rates> for RangeBased {
     }
 
     fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
-        let truth = &series.truth;
-        let sweep = Sweep {
-            protocol: *self,
-            truth,
-            events: RunIndex::new(truth),
-            covers: vec![Cover::default(); truth.runs().len()],
-            runs: GrowingRuns::new(truth.len()),
-            precision: ExactSum::default(),
-            recall: ExactSum::default(),
-        };
-        series.sweep_incrementally(thresholds, sweep, visit);
+        series.sweep_incrementally(thresholds, Sweep::new(*self, &series.truth), visit);
+    }
+
+    fn contend(&self, series: &Series, contest: &mut impl Contest) {
+        series.sweep_contenders(Sweep::new(*self, &series.truth), contest);
     }
 }
 
@@ -205,7 +199,19 @@ struct Sweep<'a> {
     recall: ExactSum,
 }
 
-impl Sweep<'_> {
+impl<'a> Sweep<'a> {
+    fn new(protocol: RangeBased, truth: &'a Labels) -> Self {
+        Self {
+            protocol,
+            truth,
+            events: RunIndex::new(truth),
+            covers: vec![Cover::default(); truth.runs().len()],
+            runs: GrowingRuns::new(truth.len()),
+            precision: ExactSum::default(),
+            recall: ExactSum::default(),
+        }
+    }
+
     #[inline(always)]
     fn precision_of(&self, run: &Run) -> f64 {
         if run.is_hit { self.protocol.run_precision(&run.range, &self.events) } else { 0.0 }
@@ -243,5 +249,51 @@ impl Incremental for Sweep<'_> {
             self.precision.get() / f64::from(self.runs.count as u32),
             self.recall.get() / f64::from(self.covers.len() as u32),
         )
+    }
+}
+
+impl Bounded for Sweep<'_> {
+    /// Every piece of an event that could be a run of its own is taken to be one, and perfect.
+    #[inline(always)]
+    fn ceiling(&self, bin: &Bin) -> (f64, f64) {
+        let (mut n_pieces, mut recall) = (0, 0.0);
+        for event in self.events.runs {
+            // A piece cannot start right after a sample of the event that is sure to be flagged.
+            for (word, mask) in word_masks(event.clone()) {
+                let starts = bin.possible.words()[word] & !((bin.sure.words()[word] & mask) << 1);
+                n_pieces += (starts & mask).count_ones() as usize;
+            }
+            let weight = self.protocol.bias.weight(
+                event,
+                #[inline(always)]
+                |part| bin.possible.moments_in(part),
+            );
+            recall +=
+                self.protocol.event_recall(event, Cover { weight, pieces: (weight > 0).into() });
+        }
+        let n_runs = n_pieces + bin.least_stray_runs(self.truth);
+        (n_pieces as f64 / n_runs as f64, recall / self.covers.len() as f64)
+    }
+
+    /// Counts anew. Near the lowest scores, where this is needed, there are far fewer runs than
+    /// samples.
+    fn catch_up(&mut self, _: &Labels, wanted: &Labels) {
+        let runs = || {
+            let is_hit = |range: &Range<usize>| self.events.met_by(range) > 0;
+            wanted
+                .runs()
+                .iter()
+                .map(move |range| Run { range: range.clone(), is_hit: is_hit(range) })
+        };
+        let mut precision = ExactSum::default();
+        runs().for_each(|run| precision.replace(0.0, self.precision_of(&run)));
+        (self.runs, self.precision) = (GrowingRuns::of(wanted.len(), runs()), precision);
+
+        let flagged = RunIndex::new(wanted);
+        for (event, cover) in self.events.runs.iter().zip(&mut self.covers) {
+            let old = std::mem::replace(cover, Cover::of(event, &flagged, self.protocol.bias));
+            let [old, new] = [old, *cover].map(|cover| self.protocol.event_recall(event, cover));
+            self.recall.replace(old, new);
+        }
     }
 }

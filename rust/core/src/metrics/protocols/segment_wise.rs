@@ -5,7 +5,7 @@ use super::{Protocol, Rules, Share, Totals, weighted_mean};
 use crate::data::labels::{AsLabels, Labels, RunIndex};
 use crate::error::Result;
 use crate::kernels::series::Series;
-use crate::kernels::sweep::{GrowingRuns, Incremental};
+use crate::kernels::sweep::{Bin, Bounded, Contest, GrowingRuns, Incremental};
 
 /// The protocol of [`segment_wise`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -85,6 +85,10 @@ impl Rules<EventReport> for SegmentWise {
     fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
         series.sweep_incrementally(thresholds, Sweep::new(&series.truth, Charge::Runs), visit);
     }
+
+    fn contend(&self, series: &Series, contest: &mut impl Contest) {
+        series.sweep_contenders(Sweep::new(&series.truth, Charge::Runs), contest);
+    }
 }
 
 impl Protocol for EventWise {
@@ -110,6 +114,10 @@ impl Rules<EventReport> for EventWise {
             Sweep::new(&series.truth, Charge::RunsAndSamples),
             visit,
         );
+    }
+
+    fn contend(&self, series: &Series, contest: &mut impl Contest) {
+        series.sweep_contenders(Sweep::new(&series.truth, Charge::RunsAndSamples), contest);
     }
 }
 
@@ -217,5 +225,19 @@ impl Incremental for Sweep<'_> {
     #[inline(always)]
     fn rates(&self) -> (f64, f64) {
         self.counts.rates()
+    }
+}
+
+impl Bounded for Sweep<'_> {
+    /// As many detections as possible, with as few false alarms as are sure.
+    fn ceiling(&self, bin: &Bin) -> (f64, f64) {
+        let in_events = self.events.runs.iter().map(|event| bin.sure.count_in(event.clone()));
+        let best = Counts {
+            detected: self.truth.runs_met_by(bin.possible),
+            stray_runs: bin.least_stray_runs(self.truth),
+            stray_samples: bin.sure.count() - in_events.sum::<usize>(),
+            ..self.counts
+        };
+        best.rates()
     }
 }

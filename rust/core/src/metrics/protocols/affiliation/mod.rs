@@ -1,5 +1,6 @@
 //! Affiliation precision and recall (Huet et al. 2022).
 
+mod ceiling;
 mod sweep;
 mod zone;
 
@@ -9,6 +10,7 @@ use crate::data::labels::{AsLabels, Labels};
 use crate::data::statistics::mean;
 use crate::error::Result;
 use crate::kernels::series::Series;
+use crate::kernels::sweep::Contest;
 use zone::Credit;
 pub(crate) use zone::Zone;
 
@@ -95,6 +97,10 @@ impl Rules<AffiliationReport> for Affiliation {
 
     fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
         series.sweep_incrementally(thresholds, sweep::Sweep::new(&series.truth), visit);
+    }
+
+    fn contend(&self, series: &Series, contest: &mut impl Contest) {
+        series.sweep_contenders(sweep::Sweep::new(&series.truth), contest);
     }
 }
 

@@ -1,8 +1,9 @@
 //! Affiliation of a growing prediction: a new sample changes one zone, or two on a border.
 
+use super::ceiling::precision_ceiling;
 use super::zone::{Credit, Zone};
 use crate::data::labels::{Labels, RunIndex};
-use crate::kernels::sweep::{ExactSum, Incremental, OrderedSet};
+use crate::kernels::sweep::{Bin, Bounded, ExactSum, Incremental, OrderedSet};
 
 pub(super) struct Sweep<'a> {
     events: RunIndex<'a>,
@@ -95,5 +96,17 @@ impl Incremental for Sweep<'_> {
             self.precision.get() / f64::from(self.zones_predicted),
             self.recall.get() / f64::from(self.zones.len() as u32),
         )
+    }
+}
+
+impl Bounded for Sweep<'_> {
+    /// A zone without a sure sample may have no precision. It counts as 1, which is no worse.
+    #[inline(always)]
+    fn ceiling(&self, bin: &Bin) -> (f64, f64) {
+        let mut total = 0.0;
+        for state in &self.zones {
+            total += precision_ceiling(&state.zone, bin);
+        }
+        (total / self.zones.len() as f64, 1.0)
     }
 }

@@ -93,6 +93,13 @@ impl Zone {
             + ramp(self.high - self.end - near, far - near)
     }
 
+    /// The precision of an instant at this distance from the event.
+    #[inline(always)]
+    pub(super) fn precision_at(&self, distance: f64) -> f64 {
+        let farther = |room: f64| max(room - distance, 0.0);
+        (farther(self.start - self.low) + farther(self.high - self.end)) / self.len()
+    }
+
     pub(super) fn precision_distance(&self, from: f64, to: f64) -> f64 {
         self.outside(from, to).iter().map(|(near, far)| (far * far - near * near) / 2.0).sum()
     }
