@@ -100,6 +100,24 @@ def ranges(count: int) -> Inputs:
     return [(draw(rng), draw(rng)) for rng in _generators(8)]
 
 
+def esa_labels(rng: Generator, axis: Any) -> Any:
+    """A label table of ESA-ADB's kind on a pandas axis: 180 events, each on 9 of 50 channels."""
+    import pandas as pd
+
+    events = np.arange(180).repeat(9)
+    starts = rng.integers(0, len(axis) - 1000, 180)[events] + rng.integers(0, 50, events.size)
+    channels = np.concatenate([rng.choice(50, 9, replace=False) for _ in range(180)])
+    return pd.DataFrame(
+        {
+            "ID": [f"id_{event}" for event in events],
+            "Channel": [f"channel_{channel}" for channel in channels],
+            "StartTime": axis[starts],
+            "EndTime": axis[starts + rng.integers(0, 300, events.size)],
+            "Category": rng.choice(["Anomaly", "Rare Event", "Communication Gap"], 180)[events],
+        }
+    )
+
+
 def nab_by_name() -> Inputs:
     """One input: NAB's labels by series, and its scores by detector and series."""
     folder = _data_folder() / "nab"

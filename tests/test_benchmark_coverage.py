@@ -7,6 +7,7 @@ CALLS = ON_SCORES | ON_LABELS
 
 def test_every_public_function_has_a_benchmark_case():
     modules = (tsadscore, tsadscore.telemetry, tsadscore.thresholds, tsadscore.tsb_ad)
+    modules += (tsadscore.esa_adb,)
     public = {name for m in modules for name in m.__all__ if callable(getattr(m, name))}
     never_called = {"Metric", "Rule", "UnfinishedError"}
     assert public - never_called == {name.split()[0] for name in CALLS}

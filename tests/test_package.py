@@ -16,6 +16,8 @@ tsadscore.ScoreAggregator().aggregate([1, 2], numpy.ones(2))
 tsadscore.score_alerts([{"start": "2024-03-04", "end": None}], ["2024-03-05"], late="1h")
 tsadscore.to_json(tsadscore.alert_curve([(1, 2)], [0.1, 0.9, 0.2]))
 tsadscore.to_json(tsadscore.score_alerts([(1, 2)], tsadscore.to_alerts([0.1, 0.9, 0.2], 0.5)))
+tsadscore.diagnosis([[0, 1]], [[0.1, 0.9]])
+tsadscore.change_point_score([0, 1, 0], [0, 0, 1], window=2)
 loaded = {name.partition(".")[0] for name in set(sys.modules) - before}
 print(*loaded - set(sys.stdlib_module_names) - {"numpy"})
 """

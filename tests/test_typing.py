@@ -16,7 +16,7 @@ import numpy as np
 from typing_extensions import assert_type
 
 import tsadscore as ts
-from tsadscore import telemetry, thresholds, tsb_ad
+from tsadscore import esa_adb, telemetry, thresholds, tsb_ad
 
 y, s = [0, 1, 1, 0], np.array([0.1, 0.9, 0.4, 0.2])
 assert_type(ts.roc_auc(y, s), float)
@@ -60,6 +60,10 @@ assert_type(board.merge(ts.Leaderboard.load("a")).select(detectors=["d"]), ts.Le
 assert_type(ts.Leaderboard.from_frame(board.to_frame()).to_latex(by="dataset", spread="sd"), str)
 assert_type(board.significance(pak)["baseline_p_values"]["d"], float)
 assert_type(ts.UnfinishedError().board, ts.Leaderboard)
+assert_type(esa_adb.score({}, {}, select={"Category": ["Anomaly"]})["event_f"], float)
+assert_type(esa_adb.score({}, {}, subsystems={"power": ["a"]})["n_early"], int)
+assert_type(ts.diagnosis([y], [s], share=1.5, variant="row")["hit_rate"], float)
+assert_type(ts.change_point_score({"a": y}, {"a": y}, window=2)["n_missed"], int)
 assert_type(telemetry.prf(y, y)["f1"], float)
 assert_type(tsb_ad.get_metrics(s, y)["VUS-PR"], float)
 """
@@ -72,6 +76,9 @@ MISTAKES = {
     'print(ts.vus({"cpu": y}, {"cpu": s})["cpu"]["prc"])': "prc",
     'print(ts.interval(y, s, "roc_auc")["lower"])': "lower",
     'print(chosen["chance_recal"])': "chance_recal",
+    'print(esa_adb.score({}, {})["event_f1"])': "event_f1",
+    'ts.diagnosis([y], [s], variant="rows")': "rows",
+    'ts.change_point_score(y, y, window=2, placement="left")': "left",
     'board.summary(average="macro")': "macro",
     'print(board.significance(pak)["untestd"])': "untestd",
     "thresholds.Sigma(sigmas=3)": "sigmas",

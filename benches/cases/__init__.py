@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from ..case import Case, LongRun
 from . import (
+    alerts,
     benchmarks,
     events,
     field,
     groups,
     leaderboard,
+    multivariate,
     protocols,
     ranking,
     startup,
@@ -22,6 +24,8 @@ CASES = [
     *protocols.CASES,
     *telemetry.CASES,
     *events.CASES,
+    *alerts.CASES,
+    *multivariate.CASES,
     *field.CASES,
     *benchmarks.CASES,
     *thresholds.CASES,
@@ -31,6 +35,7 @@ CASES = [
 LONG_RUNS = [
     *leaderboard.LONG_RUNS,
     LongRun("memory", "benches.memory"),
+    LongRun("mission", "benches.mission"),
     LongRun("cache", "benches.cache"),
     LongRun("surface", "benches.surface"),
     LongRun("awkward peers", "benches.surface.peers"),

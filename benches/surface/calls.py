@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import tsadscore as ts
-from tsadscore import telemetry, thresholds, tsb_ad
+from tsadscore import esa_adb, telemetry, thresholds, tsb_ad
 
 from ..inputs import ALARM_LEVEL
 from .samples import Sample
@@ -69,6 +69,19 @@ def _alert_rule(x: Sample) -> Any:
     return 0
 
 
+def _esa_adb(x: Sample) -> Any:
+    minutes = _minutes(x.n)
+    starts, ends = minutes.to_numpy()[x.bounds[0]].T
+    labels = {"ID": np.arange(len(starts)), "StartTime": starts, "EndTime": ends}
+    return esa_adb.score(labels, pd.Series(x.raw_flags, minutes))
+
+
+def _diagnosis(x: Sample) -> Any:
+    """Each ten samples are the channels of one row."""
+    cells = x.n - x.n % 10
+    return ts.diagnosis(*(flat[:cells].reshape(-1, 10) for flat in (x.raw_labels, x.raw_scores)))
+
+
 _QUANTILE, _SIGMA = thresholds.Quantile(0.99), thresholds.Sigma()
 _TAIL, _VALIDATION = thresholds.PeaksOverThreshold(), thresholds.Validation()
 _RANKING = (ts.roc_auc, ts.average_precision, ts.precision_at_k, ts.point_adjusted_area)
@@ -107,6 +120,7 @@ ON_SCORES: dict[str, Call] = {
     "alert_curve": lambda x: ts.alert_curve(x.events[0], x.scores),
     "alert_curve hold group": lambda x: ts.alert_curve(x.events[0], x.scores, hold=2, group=30),
     "choose_alert_rule": _alert_rule,
+    "diagnosis": _diagnosis,
     "to_json": lambda x: ts.to_json({"scores": x.scores}),
     "Quantile": lambda x: _QUANTILE.fit(x.scores),
     "Sigma": lambda x: _SIGMA.fit(x.scores),
@@ -138,6 +152,8 @@ ON_LABELS: dict[str, Call] = {
     "to_labels": lambda x: ts.to_labels(x.events[0], x.n),
     "expand_events": lambda x: ts.expand_events(x.events[1], after=5),
     "score_alerts": _on_events(ts.score_alerts),
+    "score esa_adb": _esa_adb,
+    "change_point_score": _on_flags(ts.change_point_score, window=60),
     "split_train_test": lambda x: ts.split_train_test(x.scores, 3, 4),
     "random_guess": lambda x: ts.random_guess(x.labels),
     "windows_to_points": lambda x: telemetry.windows_to_points(

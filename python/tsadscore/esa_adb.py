@@ -12,7 +12,7 @@ from . import _core
 from ._inputs.backends import backend_of
 from ._inputs.batch import Series, map_series
 from ._inputs.columns import as_labels
-from ._inputs.groups import Grouping
+from ._inputs.groups import Grouping, numbered
 from ._inputs.logs import Log, key_column, read_log, read_span, refuse_rows, require_columns
 from ._inputs.options import as_flag, as_float, as_items
 from ._inputs.spelling import refuse_near_misses
@@ -79,17 +79,19 @@ def score(
     clock = log.clock
     for _, _, own in by_channel.values():
         clock = clock.join(own, "labels and predictions")
-    tested = None
+    is_selected, tested = _selected_rows(log, select), None
     if span is not None:
         tested, span_clock = read_span(span)
         clock.join(span_clock, "span and the other times")
+        if not (is_selected & (tested[0] <= log.start) & (log.end <= tested[1])).any():
+            raise ValueError("no selected row of labels lies wholly inside span")
 
     groups = _number_subsystems(subsystems, by_channel)
     events = _grouping(log, "ID").numbers()
     channels = _number_channels(log, by_channel) if has_channels else np.full(len(events), -1)
     scores = _core.esa_adb_score(
         (events, channels, log.start, log.end),
-        as_labels(_selected_rows(log, select), "select"),
+        as_labels(is_selected, "select"),
         [(axis, flags, groups[key]) for key, (axis, flags, _) in by_channel.items()],
         tested,
         *options,
@@ -121,8 +123,9 @@ def _read_predictions(predictions: Any) -> dict[Any, tuple[_core._Axis, _core.La
 
 
 def _read_labels(labels: Any, has_channels: bool) -> Log:
-    require_columns(labels, "labels", ["ID", *["Channel"] * has_channels, "StartTime", "EndTime"])
-    log = read_log(labels, "labels", names={"start": "StartTime", "end": "EndTime"})
+    wanted = ["ID", *["Channel"] * has_channels, "StartTime", "EndTime"]
+    table = require_columns(labels, "labels", wanted)
+    log = read_log(table, "labels", names={"start": "StartTime", "end": "EndTime"})
     if not len(log.start):
         raise ValueError("labels has no rows")
     refuse_rows(log.end == MISSING, "labels", "has no EndTime")
@@ -178,10 +181,13 @@ def _selected_rows(log: Log, select: Any) -> Array:
     for column, values in (select or {}).items():
         wanted = _one_or_several(values, f"select[{column!r}]")
         held = key_column(log, "labels", column, "select")
-        items = backend_of(held).to_list(held)
-        distinct = _one_or_several(items, f"labels[{column!r}]")
+        # Not a `Grouping`, since a row may lack a value here.
+        name, backend = f"labels[{column!r}]", backend_of(held)
+        groups = numbered(held, name)
+        items = backend.keys_at(held, groups.first_rows())
+        distinct = _one_or_several(items, name)
         refuse_near_misses(distinct, wanted, column)
-        is_selected &= [item in wanted for item in items]
+        is_selected &= np.array([item in wanted for item in items])[groups.numbers()]
         if not is_selected.any():
             raise ValueError(
                 f"select leaves no row of labels, whose {column!r} holds "

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import tsadscore as ts
-from tsadscore import plot, telemetry, thresholds, tsb_ad
+from tsadscore import esa_adb, plot, telemetry, thresholds, tsb_ad
 
 ROLES = {
     **dict.fromkeys(["y_true", "truth", "labels", "window_flags"], "labels"),
@@ -156,6 +156,8 @@ ONE_SERIES = [
 ]
 AGGREGATORS = [ts.OrAggregator, ts.AndAggregator, ts.VoteAggregator, ts.ScoreAggregator]
 GROUPED_EVENTS = [ts.to_labels, ts.score_alerts, ts.to_alerts, ts.alert_curve, ts.choose_alert_rule]
+# These count time and not rows, or read many channels at once, so each has tests of its own.
+OWN_LAYOUT = [esa_adb.score, ts.diagnosis, ts.change_point_score]
 READ_NO_SERIES = [
     *(ts.Events, ts.expand_events, telemetry.evaluate_sequences, telemetry.sequence_prf),
     *(ts.f_beta, ts.metric, ts.Metric, ts.Leaderboard, thresholds.Rule, plot.critical_difference),
@@ -163,7 +165,9 @@ READ_NO_SERIES = [
 ]
 
 TAKE_BY = {call.function for call in METRICS + GROUPED_ONE_SERIES} | {*GROUPED_EVENTS}
+TAKE_BY.add(ts.change_point_score)
 CLASSIFIED = {
     *(call.function for call in [*METRICS, *FIGURES, BOARD, *ONE_SERIES]),
     *(*AGGREGATORS, *GROUPED_EVENTS, *READ_NO_SERIES, ts.UnfinishedError, plot.alert_tradeoff),
+    *OWN_LAYOUT,
 }

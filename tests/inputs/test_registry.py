@@ -5,13 +5,13 @@ import inspect
 import pytest
 
 import tsadscore as ts
-from tsadscore import plot, telemetry, thresholds, tsb_ad
+from tsadscore import esa_adb, plot, telemetry, thresholds, tsb_ad
 
 from .registry import CLASSIFIED, READ_NO_SERIES, TAKE_BY
 
 
 @pytest.mark.parametrize(
-    "module", [ts, telemetry, thresholds, tsb_ad, plot], ids=lambda m: m.__name__
+    "module", [ts, esa_adb, telemetry, thresholds, tsb_ad, plot], ids=lambda m: m.__name__
 )
 def test_every_public_callable_is_classified(module):
     public = {name: getattr(module, name) for name in module.__all__}

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 import tsadscore
-from tsadscore import Events, plot, telemetry, thresholds, tsb_ad
+from tsadscore import Events, esa_adb, plot, telemetry, thresholds, tsb_ad
 
 from ..support.own_functions import OWN, keywords
 
@@ -25,6 +25,7 @@ LABELS = np.array([0, 1, 1, 0, 0, 0, 1, 0])
 SCORES = np.array([0.1, 0.9, 0.3, 0.3, np.nan, 0.6, np.inf, -1.0])
 HOURS = pd.date_range("2024-05-01", periods=8, freq="h", tz="Europe/Paris")
 LOG = {"start": list(HOURS[[1, 5]]), "end": list(HOURS[[2, 7]]), "host": ["a", "b"]}
+ESA_LABELS = {"ID": [1, 2], "Channel": ["a", "b"], "StartTime": LOG["start"], "EndTime": LOG["end"]}
 HOSTS = list("aabbabab")
 BOARD = {"labels": {"a": LABELS, "b": LABELS[::-1]}, "scores": {"d": {"a": SCORES, "b": LABELS}}}
 RULES = [
@@ -59,7 +60,7 @@ def public_callables(module):
 
 PUBLIC = dict(
     pair
-    for module in (tsadscore, telemetry, thresholds, tsb_ad, plot)
+    for module in (tsadscore, esa_adb, telemetry, thresholds, tsb_ad, plot)
     for pair in public_callables(module)
 )
 
@@ -77,7 +78,8 @@ _SOUND = {
     "frame": pd.DataFrame(FIGURES),
     "path": "board.jsonl",  # every path here is relative, so call from a temporary folder
     "n_points": 20,
-    "window_size step": 2,
+    "window window_size step": 2,
+    "causes": np.column_stack([LABELS, LABELS[::-1]]),
 }
 SOUND = {name: value for names, value in _SOUND.items() for name in names.split()}
 PROTOCOL_OPTIONS = {
@@ -100,6 +102,11 @@ def sound_arguments(function):
     if function in ON_INCIDENTS_AND_SCORES:
         budget = {"max_false_pages_per_day": 24} if function is tsadscore.choose_alert_rule else {}
         return {"incidents": LOG, "scores": pd.Series(SCORES, HOURS), **budget}
+    if function is esa_adb.score:
+        flags = {"a": pd.Series(LABELS, HOURS), "b": pd.Series(LABELS[::-1], HOURS)}
+        return {"labels": ESA_LABELS, "predictions": flags}
+    if function is tsadscore.diagnosis:
+        return {"causes": SOUND["causes"], "scores": np.column_stack([SCORES, SCORES[::-1]])}
     if function is tsadscore.ucr_score:
         return {"y_true": np.arange(8) == 1, "scores": SCORES}
     if isinstance(rule := getattr(function, "__self__", None), thresholds.PeaksOverThreshold):
@@ -251,6 +258,11 @@ PLAUSIBLE = {
     "hold": lengths | st.lists(lengths, max_size=2),
     "exclude": st.sampled_from([LOG, [tuple(HOURS[2:4])]]),
     "span": st.tuples(*[st.sampled_from([*HOURS, *TIMES])] * 2),
+    "select": st.dictionaries(
+        st.sampled_from(["ID", "Channel", "StartTime"]), scalars | containers
+    ),
+    "subsystems": st.fixed_dictionaries({"x": st.just(["a", "b"]), "y": scalars | containers}),
+    "placement": st.sampled_from(["after", "before", "around"]),
     "max_time_in_alarm": levels,
     "columns": st.dictionaries(
         st.sampled_from(["start", "end", "host"]), column_names | scalars, max_size=3
@@ -300,6 +312,8 @@ def odd_arguments(draw, function):
         column = draw(st.sampled_from([*FIGURES, "run", "dataset"]))
         table = draw(st.sampled_from([pd.DataFrame, pl.DataFrame, pa.table]))
         arguments["frame"] = contain(lambda x: table(FIGURES | {column: x}), draw(contents))
+    if function is esa_adb.score and draw(st.booleans()):
+        arguments["labels"] = ESA_LABELS | {draw(st.sampled_from([*ESA_LABELS])): draw(anything)}
     if function is tsadscore.leaderboard and draw(st.integers(0, 3)) == 0:
         arguments["scores"] = {"d": [BOARD["scores"]["d"], {"a": draw(containers), "b": SCORES}]}
     if "calibration" in options and draw(st.integers(0, 3)) == 0:

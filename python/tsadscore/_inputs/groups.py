@@ -23,9 +23,9 @@ class Grouping:
 
     def __init__(self, columns: Sequence[Any], name: str, *, as_tuples: bool = False) -> None:
         self._length = len(columns[0])
-        self._groups = _numbered(columns[0], name)
+        self._groups = numbered(columns[0], name)
         for column in columns[1:]:
-            more = _numbered(column, name)
+            more = numbered(column, name)
             self._groups = Groups(self._groups.numbers() * len(more) + more.numbers())
         first_rows = self._groups.first_rows()
         parts = [backend_of(column).keys_at(column, first_rows) for column in columns]
@@ -68,7 +68,7 @@ class Grouping:
         return bool((codes != codes[self._groups.first_rows()][self._groups.numbers()]).any())
 
 
-def _numbered(column: Any, name: str) -> Groups:
+def numbered(column: Any, name: str) -> Groups:
     try:
         return backend_of(column).groups(column)
     except MemoryError:

@@ -116,12 +116,13 @@ def read_span(span: Any, unit: Unit | None = None) -> tuple[tuple[int, int], Clo
     return (log.start.item(), log.end.item()), log.clock
 
 
-def require_columns(values: Any, name: str, wanted: Sequence[str]) -> None:
+def require_columns(values: Any, name: str, wanted: Sequence[str]) -> _Table:
     table = _as_table(values, name)
     if table is None:
         raise TypeError(f"{name} must be a table with the columns {wanted}")
     if lacking := [key for key in wanted if find_column(table, key) is None]:
         raise ValueError(f"{name} lacks the columns {lacking}: it has {list(table)}")
+    return table
 
 
 def refuse_rows(is_bad: Array, name: str, problem: str) -> None:

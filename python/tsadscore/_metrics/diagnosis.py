@@ -57,12 +57,15 @@ def diagnosis(
     """
     if isinstance(variant, str) and variant == ("ips" if y_pred is None else "row"):
         raise ValueError(f"variant={variant!r} {'needs' if y_pred is None else 'takes no'} y_pred")
+    share = as_float(share, "share")
+    if share >= 100:  # it would name every channel, and so give any scores a hit rate of 1
+        raise ValueError(f"share={share:g} looks like a percentage: pass 1.5 for 150%")
     truth, values = _read_table(causes, "causes"), _read_table(scores, "scores")
     if isinstance(truth, dict) or isinstance(values, dict):
         cells = _from_columns(truth, values, y_pred)
     else:
         cells = _from_arrays(truth, values, y_pred)
-    return _core.diagnosis(*cells, as_float(share, "share"), variant)
+    return _core.diagnosis(*cells, share, variant)
 
 
 def _read_table(table: Any, name: str) -> dict[Any, Any] | Array:

@@ -118,6 +118,12 @@ class Pandas(LibraryBackend):
     def is_null(self, item: Any) -> bool:
         return item is pd.NA or item is pd.NaT
 
+    def to_list(self, column: Any) -> list[Any]:
+        if isinstance(getattr(column, "dtype", None), pd.StringDtype):
+            # Iterating over text that Arrow holds is many times slower.
+            return list(column.to_numpy(object))
+        return super().to_list(column)
+
     def key_codes(self, column: Any) -> Array:
         dtype = column.dtype
         if isinstance(dtype, np.dtype) and dtype.kind in "biu":
@@ -125,6 +131,11 @@ class Pandas(LibraryBackend):
         is_coded = isinstance(dtype, pd.CategoricalDtype)
         codes: Array = getattr(column, "array", column).codes if is_coded else column.factorize()[0]
         return codes
+
+    def keys_at(self, column: Any, rows: Array) -> list[Any]:
+        if isinstance(column.dtype, pd.StringDtype):
+            column = getattr(column, "array", column)  # spares taking from the index too
+        return super().keys_at(column, rows)
 
     def take(self, values: Any, rows: slice | Array) -> Any:
         return values.iloc[rows] if self.index(values) else values[rows]
