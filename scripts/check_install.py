@@ -31,6 +31,8 @@ assert installed - {"pip", "setuptools"} == {"numpy", "tsadscore"}, installed
 folder = pathlib.Path(tsadscore.__file__).resolve().parent
 assert folder.is_relative_to(pathlib.Path(sys.prefix).resolve()), folder
 assert (folder / "py.typed").is_file() and (folder / "_core.pyi").is_file()
+files = {file.name: file for file in importlib.metadata.files("tsadscore")}
+assert "LICENSE" in files and "mimalloc" in files["THIRD-PARTY-NOTICES.txt"].read_text("utf-8")
 
 readme = doctest.testfile(
     sys.argv[1],
