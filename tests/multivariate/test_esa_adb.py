@@ -149,11 +149,9 @@ def test_the_values_of_the_original_code_at_any_date(as_published):
 
 
 YEAR = 365 * 86_400
-LOST = pytest.mark.xfail(strict=True, reason="far from its event, the instant rounds to nothing")
-FAR_FROM_THE_END = [pytest.param(second, marks=LOST) for second in (0, YEAR // 4)]
 
 
-@pytest.mark.parametrize("event", [*FAR_FROM_THE_END, YEAR - 1, YEAR])
+@pytest.mark.parametrize("event", [0, YEAR // 4, YEAR - 1, YEAR])
 @pytest.mark.parametrize("as_published", [True, False])
 def test_an_instant_event_and_an_instant_alarm_in_a_zone_of_a_year(event, as_published):
     rows, prediction = [(1, "a", event, event, ANOMALY)], {"a": [(0, 0), (YEAR, 1)]}

@@ -51,10 +51,12 @@ fn rates(
     let high =
         parts.get(place + 1).map_or(local(length), |next| local(end).midpoint(local(next[0])));
     let zone = Zone { low, start: 0.0, end: local(end), high };
+    // The last zone has no room after an alarm at its very end, so that one is widened inwards.
+    let latest = if place + 1 == parts.len() { high * (1.0 - LEAST_RELATIVE_LENGTH) } else { high };
     let near = &alarms[alarms.partition_point(|&[_, end]| local(end) <= low)..];
     let pieces: Vec<(f64, f64)> = near
         .iter()
-        .map(|&[from, to]| (local(from), local(to)))
+        .map(|&[from, to]| (local(from).min(latest), local(to)))
         .map_while(|(from, to)| zone.clip(from, to.max(from + from.abs() * LEAST_RELATIVE_LENGTH)))
         .collect();
     if pieces.is_empty() {
