@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import prts
+import scors
 import sklearn.metrics
 from sklearn.exceptions import UndefinedMetricWarning
 from tadpak.pak import pak
@@ -22,7 +23,6 @@ import tsadscore
 from ..case import Call, Case, Inputs, Peer, Target, on_corpus, same
 from ..growth import growth_case, same_shape
 from ..inputs import (
-    USUAL_SIZES,
     Array,
     labels_and_alarms,
     labels_and_scores,
@@ -106,7 +106,7 @@ def _case(name: str, ours: Call, inputs: Callable[[], Inputs], speedup: float, p
 
 
 def _score_cases() -> Iterator[Case]:
-    yield _case("get_metrics 20k", OUR_TABLE, _few_scores, 5000, Peer("TSB-AD", THEIR_TABLE))
+    yield _case("get_metrics 20k", OUR_TABLE, _few_scores, 20_000, Peer("TSB-AD", THEIR_TABLE))
     sample = partial(nab_sample, 4, label_dtype=LABEL_DTYPE)
     tables = Peer("TSB-AD", on_corpus(THEIR_TABLE), _same_tables)
     yield _case("get_metrics NAB", on_corpus(OUR_TABLE), sample, 2000, tables)
@@ -129,10 +129,10 @@ def _score_cases() -> Iterator[Case]:
     values, peer = partial(periodic_values, "20k"), Peer("TSB-AD", find_length_rank)
     yield _case("estimate_window 20k", tsadscore.estimate_window, values, 100, peer)
 
-    peer = _peer_for("roc_auc", "scikit-learn roc_auc_score", sklearn.metrics.roc_auc_score)
-    for size in USUAL_SIZES:
+    peer = _peer_for("roc_auc", "scors roc_auc", scors.roc_auc)
+    for size, speedup in [("20k", 1.5), ("1M", 2), ("10M", 2)]:
         inputs = partial(labels_and_scores, size)
-        yield _case(f"evaluate {size}", tsadscore.evaluate, inputs, 1, peer)
+        yield _case(f"evaluate {size}", tsadscore.evaluate, inputs, speedup, peer)
 
 
 def _protocol_cases() -> Iterator[Case]:

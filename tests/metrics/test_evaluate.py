@@ -95,7 +95,8 @@ class TestInvariants:
 
     def test_the_result_type_lists_the_default_names(self):
         defaults = ts.evaluate([0, 1], [0, 1]) | ts.evaluate([0, 1], [0, 1], threshold=1)
-        assert sorted(ts.results.Evaluation.__annotations__) == sorted(defaults)
+        # A threshold rule adds the threshold that it chose.
+        assert sorted(ts.results.Evaluation.__annotations__) == sorted([*defaults, "threshold"])
 
 
 class TestChoiceOfMetrics:

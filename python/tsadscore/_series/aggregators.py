@@ -19,6 +19,8 @@ from .._outputs import like, on_new_axis
 if TYPE_CHECKING:
     from .._inputs.columns import Array
 
+    _Axes = list[_core._Axis]
+
 
 class _Aggregator:
     def aggregate(self, *inputs: Any, names: Iterable[str] | None = None) -> Any:
@@ -50,12 +52,19 @@ class _Aggregator:
         lead = next((column for column in columns if not column.keys.are_positions()), columns[0])
         is_nested = any(column.keys.are_nested() for column in columns)
         if not is_nested and not all(_hold_same_stamps(axes[0], axis) for axis in axes[1:]):
-            joined, arrays = _join(columns, axes)
-            return on_new_axis(lead.source, axes[0], joined, self._combine(arrays, names))
+            unit = _joint_unit(columns, axes)
+            stamps, combined = self._combine(
+                [axis.sort(column.values) for axis, column in zip(axes, columns, strict=True)],
+                names,
+                [(axis.sort(axis.stamps), axis.unit // unit) for axis in axes],
+            )
+            joined = Axis(stamps, unit, axes[0].clock, "the inputs")
+            return on_new_axis(lead.source, axes[0], joined, combined)
         arrays, _ = line_up(columns)
-        return like(lead.source, lead.keys.axis, self._combine(arrays, names))
+        return like(lead.source, lead.keys.axis, self._combine(arrays, names, [])[1])
 
-    def _combine(self, columns: list[Array], names: list[str]) -> Array:
+    def _combine(self, columns: list[Array], names: list[str], axes: _Axes) -> tuple[Any, Array]:
+        """Row by row, or with ``axes`` on the union of their stamps, which is returned too."""
         raise NotImplementedError
 
 
@@ -67,8 +76,8 @@ class OrAggregator(_Aggregator):
     array([ 1., nan,  0.])
     """
 
-    def _combine(self, columns: list[Array], names: list[str]) -> Array:
-        return _core.combine_verdicts(columns, names, "or", 0)
+    def _combine(self, columns: list[Array], names: list[str], axes: _Axes) -> tuple[Any, Array]:
+        return _core.combine_verdicts(columns, names, "or", 0, axes)
 
 
 @dataclass(frozen=True)
@@ -79,8 +88,8 @@ class AndAggregator(_Aggregator):
     array([nan,  0.,  1.])
     """
 
-    def _combine(self, columns: list[Array], names: list[str]) -> Array:
-        return _core.combine_verdicts(columns, names, "and", 0)
+    def _combine(self, columns: list[Array], names: list[str], axes: _Axes) -> tuple[Any, Array]:
+        return _core.combine_verdicts(columns, names, "and", 0, axes)
 
 
 @dataclass(frozen=True)
@@ -94,10 +103,11 @@ class VoteAggregator(_Aggregator):
     threshold: float = 0.5
 
     def __post_init__(self) -> None:
-        self._combine([], [])  # the core checks the option
+        self._combine([], [], [])  # the core checks the option
 
-    def _combine(self, columns: list[Array], names: list[str]) -> Array:
-        return _core.combine_verdicts(columns, names, "vote", as_float(self.threshold, "threshold"))
+    def _combine(self, columns: list[Array], names: list[str], axes: _Axes) -> tuple[Any, Array]:
+        share = as_float(self.threshold, "threshold")
+        return _core.combine_verdicts(columns, names, "vote", share, axes)
 
 
 @dataclass(frozen=True)
@@ -115,10 +125,13 @@ class ScoreAggregator(_Aggregator):
     normalize: Literal["rank", "robust", "none"] = "rank"
 
     def __post_init__(self) -> None:
-        self._combine([], [])  # the core checks the options
+        self._combine([], [], [])  # the core checks the options
 
-    def _combine(self, columns: list[Array], names: list[str]) -> Array:
-        return _core.combine_scores(columns, self.how, self.normalize)
+    def _combine(self, columns: list[Array], names: list[str], axes: _Axes) -> tuple[Any, Array]:
+        stamps = None
+        if axes:
+            stamps, columns = _core.outer_join(axes, columns)
+        return stamps, _core.combine_scores(columns, self.how, self.normalize)
 
 
 def _names(names: Iterable[str] | None, count: int) -> list[str]:
@@ -153,8 +166,8 @@ def _hold_same_stamps(first: Axis, second: Axis) -> bool:
     )
 
 
-def _join(columns: list[Column], axes: list[Axis]) -> tuple[Axis, list[Array]]:
-    """The union of the axes, and each column on it."""
+def _joint_unit(columns: list[Column], axes: list[Axis]) -> int:
+    """The unit of the union of the axes, if they can be joined."""
     if len(axes) < len(columns):
         raise ValueError(
             "the inputs have different time axes, so one without an axis cannot be paired with them"
@@ -163,9 +176,4 @@ def _join(columns: list[Column], axes: list[Axis]) -> tuple[Axis, list[Array]]:
     for axis in axes:
         clock = clock.join(axis.clock, "the inputs")
         refuse_repeats(axis, "the inputs")
-    unit = math.gcd(*(axis.unit for axis in axes))
-    stamps, spread = _core.outer_join(
-        [(axis.sort(axis.stamps), axis.unit // unit) for axis in axes],
-        [axis.sort(column.values) for axis, column in zip(axes, columns, strict=True)],
-    )
-    return Axis(stamps, unit, axes[0].clock, "the inputs"), spread
+    return math.gcd(*(axis.unit for axis in axes))

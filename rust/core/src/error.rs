@@ -219,3 +219,18 @@ pub(crate) fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
     values.resize(len, value);
     Ok(values)
 }
+
+/// Refuses a job of `passes` passes over `samples`, unless they are few or the job is small.
+pub(crate) fn check_work(
+    name: &'static str,
+    passes: usize,
+    samples: usize,
+    (few, small): (usize, usize),
+) -> Result<()> {
+    let most = few.max(small / samples.max(1));
+    if passes <= most {
+        return Ok(());
+    }
+    let expected = format!("at most {most} here, as each takes a pass over {samples} samples");
+    Err(Error::out_of_range(name, expected, passes))
+}

@@ -2,7 +2,7 @@
 
 use crate::data::labels::AsLabels;
 use crate::data::scores::Scores;
-use crate::error::{Error, Result, check_range};
+use crate::error::{Error, Result, check_range, check_work};
 use crate::kernels::grid::{MAX_THRESHOLDS, observed, quantile_grid};
 use crate::kernels::series::Series;
 use crate::kernels::sweep::Contest;
@@ -10,6 +10,10 @@ use crate::metrics::protocols::{Curve, Protocol, Report, check_beta, weighted_me
 
 /// F-scores this close are equally good: they differ by rounding alone.
 pub(crate) const TOLERANCE: f64 = 1e-12;
+
+/// Without an exact sweep: the thresholds that any series may have, and else the most thresholds
+/// times samples.
+const MOST_WORK: (usize, usize) = (1_000, 1_000_000_000);
 
 /// What [`best_threshold`] maximises, and where it looks. The default is F1 at every score.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -109,6 +113,9 @@ impl Series<'_> {
             quantile_grid(scores, size).map(|grid| observed(scores, grid))
         });
         let grid = grid.transpose()?;
+        if let (Some(grid), false) = (&grid, P::HAS_EXACT_SWEEP) {
+            check_work("the number of thresholds", grid.len(), self.truth.len(), MOST_WORK)?;
+        }
         let threshold = if self.truth.count() == 0 {
             f64::NAN
         } else {

@@ -1,20 +1,23 @@
 //! Row-by-row combination of aligned columns.
 
-use numpy::IntoPyArray;
+use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use tsadscore::{Error, Normalize, Reduce, Rule};
+use tsadscore::{Error, Normalize, OuterJoin, Reduce, Rule};
 
 use crate::data::arrays::{self, Array, Floats};
+use crate::data::time::Axis;
 use crate::{choose, detached, exception, run};
 
+/// With `axes`, the columns are joined on them first, and the joined ticks are returned too.
 #[pyfunction]
 pub fn combine_verdicts<'py>(
     columns: Vec<Array<'py>>,
     names: Vec<String>,
     rule: &Bound<'py, PyAny>,
     threshold: f64,
-) -> PyResult<Floats<'py>> {
+    axes: Vec<Axis<'py>>,
+) -> PyResult<(Bound<'py, PyArray1<i64>>, Floats<'py>)> {
     let (py, inputs) = (rule.py(), arrays::all_scores(&columns)?);
     let rule = choose(
         "rule",
@@ -22,8 +25,16 @@ pub fn combine_verdicts<'py>(
         &[("or", Rule::Or), ("and", Rule::And), ("vote", Rule::Vote(threshold))],
     )?;
     let samples = inputs.iter().map(|input| input.len()).sum();
-    match detached(py, samples, || tsadscore::combine_verdicts(&inputs, rule)) {
-        Ok(combined) => Ok(combined.into_pyarray(py)),
+    let axes = axes.iter().map(Axis::view).collect::<PyResult<Vec<_>>>()?;
+    let combine = || {
+        if axes.is_empty() {
+            return Ok((Vec::new(), tsadscore::combine_verdicts(&inputs, rule)?));
+        }
+        let join = OuterJoin::new(&axes)?;
+        Ok((join.ticks().to_vec(), join.combine_verdicts(&axes, &inputs, rule)?))
+    };
+    match detached(py, samples, combine) {
+        Ok((ticks, combined)) => Ok((ticks.into_pyarray(py), combined.into_pyarray(py))),
         Err(Error::SignedVerdicts(position)) if position < names.len() => {
             Err(PyValueError::new_err(format!(
                 "{0} holds only -1 and 1, and both would count as anomalous. If -1 marks the \

@@ -3,7 +3,7 @@
 use super::TimeAxis;
 use super::axis::narrow;
 use crate::data::scores::Scores;
-use crate::error::{Error, Result, check_lengths};
+use crate::error::{Error, Result, check_lengths, filled};
 
 /// The union of several axes.
 ///
@@ -55,16 +55,33 @@ impl OuterJoin {
     /// The values of one of the joined axes at each of [`Self::ticks`], and NaN where it has none.
     ///
     /// # Errors
-    /// Unequal lengths of `axis` and `values`.
+    /// Unequal lengths of `axis` and `values`, or too little memory.
     pub fn spread<'a>(&self, axis: &TimeAxis, values: impl Into<Scores<'a>>) -> Result<Vec<f64>> {
-        let (values, mut row) = (values.into(), 0);
+        let values = values.into();
         check_lengths(axis.len, values.len())?;
-        let value_at = |&tick: &i64| {
-            let is_held = row < axis.len && axis.tick(row) == tick.into();
-            row += usize::from(is_held);
-            if is_held { values.get(row - 1) } else { f64::NAN }
-        };
-        Ok(self.ticks.iter().map(value_at).collect())
+        let mut spread = filled(self.ticks.len(), f64::NAN)?;
+        self.places(axis).for_each(|(row, place)| spread[place] = values.get(row));
+        Ok(spread)
+    }
+
+    /// Each row of a joined axis, with its place among the ticks.
+    pub(crate) fn places(&self, axis: &TimeAxis) -> impl Iterator<Item = (usize, usize)> {
+        let mut next = 0;
+        (0..axis.len).filter_map(move |row| {
+            // The place is mostly near, so the search widens from the last one.
+            let (rest, is_earlier) =
+                (&self.ticks[next..], |tick: &i64| i128::from(*tick) < axis.tick(row));
+            let mut reach = 1;
+            while rest.get(reach - 1).is_some_and(is_earlier) {
+                reach *= 2;
+            }
+            next +=
+                reach / 2 + rest[reach / 2..rest.len().min(reach - 1)].partition_point(is_earlier);
+            let place = next;
+            let is_held = self.ticks.get(place).is_some_and(|&tick| axis.tick(row) == tick.into());
+            next += usize::from(is_held);
+            is_held.then_some((row, place))
+        })
     }
 }
 

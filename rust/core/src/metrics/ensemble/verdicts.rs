@@ -5,7 +5,8 @@ use fearless_simd_macros::simd;
 
 use super::{by_block, common_len};
 use crate::data::scores::Scores;
-use crate::error::{Error, Result, check_range};
+use crate::data::time::{OuterJoin, TimeAxis};
+use crate::error::{Error, Result, check_lengths, check_range};
 use crate::simd::{BLOCK, vectorised};
 
 /// When a row of verdicts is anomalous.
@@ -31,14 +32,64 @@ pub enum Rule {
 /// # Errors
 /// Unequal lengths, a share outside [0, 1], or an input that holds just -1 and 1.
 pub fn combine_verdicts(inputs: &[Scores], rule: Rule) -> Result<Vec<f64>> {
+    check(inputs, rule)?;
+    let len = common_len(inputs)?;
+    Ok(vectorised!(combine(inputs, len, rule)))
+}
+
+impl OuterJoin {
+    /// [`combine_verdicts`] of the [spread](Self::spread) inputs, without the memory for them.
+    ///
+    /// # Errors
+    /// As [`combine_verdicts`], or inputs that do not fit their axes.
+    pub fn combine_verdicts(
+        &self,
+        axes: &[TimeAxis],
+        inputs: &[Scores],
+        rule: Rule,
+    ) -> Result<Vec<f64>> {
+        check(inputs, rule)?;
+        check_lengths(axes.len(), inputs.len())?;
+        let mut counts = vec![(0.0, 0.0); self.ticks().len()];
+        for (axis, input) in axes.iter().zip(inputs) {
+            check_lengths(axis.len(), input.len())?;
+            for (row, place) in self.places(axis) {
+                let (votes, known) = &mut counts[place];
+                count(input.get(row), votes, known);
+            }
+        }
+        Ok(counts
+            .iter()
+            .map(|&(votes, known)| rule.decide(votes, known, inputs.len() as f64))
+            .collect())
+    }
+}
+
+impl Rule {
+    #[inline(always)]
+    fn decide(self, votes: f64, known: f64, all: f64) -> f64 {
+        let (is_anomalous, is_normal) = match self {
+            Self::Or => (votes > 0.0, known == all),
+            Self::And => (votes == all, votes < known),
+            Self::Vote(threshold) => (votes / known >= threshold, known > 0.0),
+        };
+        let otherwise = if is_normal { 0.0 } else { f64::NAN };
+        if is_anomalous { 1.0 } else { otherwise }
+    }
+}
+
+#[inline(always)]
+fn count(verdict: f64, votes: &mut f64, known: &mut f64) {
+    *known += if verdict.is_nan() { 0.0 } else { 1.0 };
+    *votes += if verdict.abs() > 0.0 { 1.0 } else { 0.0 };
+}
+
+fn check(inputs: &[Scores], rule: Rule) -> Result<()> {
     if let Rule::Vote(threshold) = rule {
         check_range("threshold", threshold, 0.0..=1.0)?;
     }
-    if let Some(position) = inputs.iter().position(|&input| is_signed(input)) {
-        return Err(Error::SignedVerdicts(position));
-    }
-    let len = common_len(inputs)?;
-    Ok(vectorised!(combine(inputs, len, rule)))
+    let signed = inputs.iter().position(|&input| is_signed(input));
+    signed.map_or(Ok(()), |position| Err(Error::SignedVerdicts(position)))
 }
 
 /// scikit-learn's spelling, in which every row would count as anomalous.
@@ -57,18 +108,11 @@ fn combine<S: Simd>(_: S, inputs: &[Scores], len: usize, rule: Rule) -> Vec<f64>
             let (mut known, mut votes) = ([0.0; BLOCK], [0.0; BLOCK]);
             for input in inputs {
                 for (row, &x) in input.block(index, 0, &mut spare).iter().enumerate() {
-                    known[row] += if x.is_nan() { 0.0 } else { 1.0 };
-                    votes[row] += if x.abs() > 0.0 { 1.0 } else { 0.0 };
+                    count(x, &mut votes[row], &mut known[row]);
                 }
             }
             for (votes, known) in votes.iter_mut().zip(known) {
-                let (is_anomalous, is_normal) = match rule {
-                    Rule::Or => (*votes > 0.0, known == all),
-                    Rule::And => (*votes == all, *votes < known),
-                    Rule::Vote(threshold) => (*votes / known >= threshold, known > 0.0),
-                };
-                let otherwise = if is_normal { 0.0 } else { f64::NAN };
-                *votes = if is_anomalous { 1.0 } else { otherwise };
+                *votes = rule.decide(*votes, known, all);
             }
             votes
         },

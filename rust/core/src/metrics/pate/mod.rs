@@ -5,7 +5,7 @@ mod ledger;
 use crate::data::labels::{AsLabels, Labels};
 use crate::data::scores::Scores;
 use crate::data::statistics::mean;
-use crate::error::{Result, check_lengths, check_range};
+use crate::error::{Result, check_lengths, check_range, check_work};
 use crate::kernels::grid::{MAX_THRESHOLDS, descending, linspace, quantile};
 use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
@@ -17,6 +17,8 @@ use ledger::Ledger;
 
 /// The most splits. Time grows with their square.
 pub const MAX_SPLITS: usize = 100;
+/// The pairs of buffers that any series may have, and else the most pairs times samples.
+const MOST_WORK: (usize, usize) = (121, 100_000_000);
 
 /// The buffers that [`pate`] and [`pate_f1`] average over. The default is 0 and 100 on each side.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,6 +48,11 @@ impl Pate {
     pub(crate) fn check(&self, n_thresholds: Option<usize>) -> Result<()> {
         check_range("splits", self.splits, 1..=MAX_SPLITS)?;
         check_range("n_thresholds", n_thresholds.unwrap_or(2), 2..=MAX_THRESHOLDS)
+    }
+
+    fn check_work(&self, samples: usize) -> Result<()> {
+        let n_pairs = (self.splits + usize::from(self.include_zero)).pow(2);
+        check_work("the number of pairs of buffers that splits makes", n_pairs, samples, MOST_WORK)
     }
 
     /// What a prediction earns with each pair of buffers.
@@ -114,6 +121,7 @@ pub fn pate_f1(
     let (truth, flagged) = (y_true.as_labels()?, y_pred.as_labels()?);
     check_lengths(truth.len(), flagged.len())?;
     buffers.check(None)?;
+    buffers.check_work(flagged.count())?;
     Ok(mean_f1(&buffers.totals(&truth, &flagged)))
 }
 
@@ -126,6 +134,7 @@ impl Series<'_> {
         buffers.check(n_thresholds)?;
         let grid = n_thresholds.map(|size| self.pate_grid(size));
         let near = self.truth.overwritten(self.truth.widened_runs(buffers.early, buffers.late));
+        buffers.check_work(near.count())?;
         let steps = Steps::new(self, &near, grid.as_deref());
         let areas = buffers
             .for_each_pair(|early, late| area(&steps, Ledger::new(&self.truth, early, late)));

@@ -16,6 +16,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::near::{Near, Surface};
+use super::zones::{Leader, Zones};
 use super::{Areas, Variant};
 use crate::kernels::sweep::Step;
 use crate::simd::vectorised;
@@ -24,10 +25,12 @@ use crate::simd::vectorised;
 const TILE: usize = 128;
 
 impl Surface {
-    pub(super) fn mean_areas(&self, widths: Range<usize>) -> Areas {
+    pub(super) fn mean_areas(&self, mut zones: Zones, widths: Range<usize>) -> Areas {
         let (mut roc, mut pr) = (0.0, 0.0);
         for first in widths.clone().step_by(TILE) {
-            let sums = vectorised!(sum_areas(self, first..widths.end.min(first + TILE)));
+            let tile = first..widths.end.min(first + TILE);
+            let leaders = zones.leaders(first / 2..=(tile.end - 1) / 2);
+            let sums = vectorised!(sum_areas(self, &leaders, &zones.counts, tile));
             (roc, pr) = (roc + sums.roc, pr + sums.pr);
         }
         let mean = |sum: f64| (sum / widths.len() as f64).clamp(0.0, 1.0);
@@ -37,10 +40,16 @@ impl Surface {
 
 /// The sums of each area over `widths`, which are at most one tile.
 #[simd]
-fn sum_areas<S: Simd>(simd: S, surface: &Surface, widths: Range<usize>) -> Areas {
+fn sum_areas<S: Simd>(
+    simd: S,
+    surface: &Surface,
+    leaders: &[Leader],
+    n_zones: &[u32],
+    widths: Range<usize>,
+) -> Areas {
     debug_assert!((1..=TILE).contains(&widths.len()));
-    let mut tile = Tile::new(simd, surface, widths.clone());
-    let (mut done, mut anomalous, mut leaders) = (0, 0, surface.leaders.iter().peekable());
+    let mut tile = Tile::new(simd, surface, n_zones, widths.clone());
+    let (mut done, mut anomalous, mut leaders) = (0, 0, leaders.iter().peekable());
     for step in &surface.steps {
         let mut nearest = u16::MAX;
         for &near in &surface.near[done..step.flagged as usize] {
@@ -123,7 +132,7 @@ struct Tile<S: Simd> {
 
 impl<S: Simd> Tile<S> {
     #[inline(always)]
-    fn new(simd: S, surface: &Surface, widths: Range<usize>) -> Self {
+    fn new(simd: S, surface: &Surface, n_zones: &[u32], widths: Range<usize>) -> Self {
         let (zero, one) = (S::f64s::splat(simd, 0.0), S::f64s::splat(simd, 1.0));
         let farthest = surface.near.iter().fold(0, |farthest, near| near.distance.max(farthest));
         let rows = usize::from(farthest).min(widths.end / 2) + 1;
@@ -143,7 +152,7 @@ impl<S: Simd> Tile<S> {
             }
             tile.curves.push(Curves {
                 half,
-                n_zones: S::f64s::from_fn(simd, |lane| surface.n_zones[width(lane) / 2].into()),
+                n_zones: S::f64s::from_fn(simd, |lane| n_zones[width(lane) / 2].into()),
                 positives: zero,
                 hits: zero,
                 last_hits: zero,

@@ -131,7 +131,8 @@ impl Series<'_> {
         let has_both = (1..self.truth.len()).contains(&self.truth.count());
         Ok(match has_both.then(|| near::Surface::new(self, buffer)) {
             Some(surface) if surface.n_scored > 0.0 => {
-                surface.mean_areas(narrowest..buffer.window + 1)
+                let zones = zones::Zones::new(self, buffer.variant);
+                surface.mean_areas(zones, narrowest..buffer.window + 1)
             }
             _ => Areas { roc: f64::NAN, pr: f64::NAN },
         })

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::zones::{Leader, Zones};
 use super::{Buffer, Variant};
 use crate::data::labels::{Labels, RunIndex};
 use crate::kernels::grid::{descending, linspace};
-use crate::kernels::ranking::{Order, Tally};
+use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
 use crate::kernels::sweep::{Step, Steps};
 
@@ -30,10 +29,6 @@ pub(super) struct Surface {
     /// From the highest score down, with unscored samples last.
     pub(super) near: Vec<Near>,
     pub(super) steps: Vec<Step>,
-    /// From the highest score down.
-    pub(super) leaders: Vec<Leader>,
-    /// The number of zones at each half-width.
-    pub(super) n_zones: Vec<u32>,
 }
 
 impl Surface {
@@ -48,9 +43,6 @@ impl Surface {
         }
         let events = RunIndex::new(truth);
         let near = |&sample: &u32| Near::new(sample as usize, truth, &events, variant);
-        let zones = Zones::grow(series, half, variant);
-        let leading: Vec<f64> = zones.leaders.iter().map(|leader| leader.score).collect();
-        let ranked = Order::of((&leading).into()).samples;
         Self {
             variant,
             len: truth.len() as f64,
@@ -58,8 +50,6 @@ impl Surface {
             n_scored: n_scored as f64,
             near: samples.iter().map(near).collect(),
             steps,
-            leaders: ranked.iter().map(|&leader| zones.leaders[leader as usize]).collect(),
-            n_zones: zones.counts,
         }
     }
 }

@@ -3,10 +3,13 @@
 //! VUS scales recall by the share of *zones* that hold an alarm, where a zone is an event with its
 //! buffer, or several whose buffers overlap. A zone holds an alarm once its highest score, its
 //! *leader*, is flagged. So the zones are grown one sample at a time on each side, and each leader
-//! is noted with the half-widths for which it leads. Leaders change only a few times as a zone
-//! grows, so this one short list serves every width.
+//! is noted with the half-widths for which it leads. They are handed out for a few widths at a
+//! time, since on rising scores every zone has a new one at every width.
+
+use std::ops::{Range, RangeInclusive};
 
 use super::Variant;
+use crate::kernels::ranking::Order;
 use crate::kernels::series::Series;
 
 /// The highest score of a zone, for the half-widths from `since` to before `until`.
@@ -17,9 +20,13 @@ pub(super) struct Leader {
     pub(super) until: u32,
 }
 
-pub(super) struct Zones {
-    pub(super) leaders: Vec<Leader>,
-    /// The number of zones at each half-width.
+pub(super) struct Zones<'a> {
+    series: &'a Series<'a>,
+    variant: Variant,
+    zones: Vec<Zone>,
+    /// Leaders that have been beaten, or whose zone has merged into another.
+    former: Vec<Leader>,
+    /// The number of zones at each half-width so far.
     pub(super) counts: Vec<u32>,
 }
 
@@ -44,55 +51,71 @@ impl Variant {
     }
 }
 
-impl Zones {
-    /// The leaders and the number of zones for each half-width from 0 to `widest`.
-    pub(super) fn grow(series: &Series, widest: usize, variant: Variant) -> Self {
-        let events = series.truth.runs();
-        let zone = |event: &std::ops::Range<usize>| {
+impl<'a> Zones<'a> {
+    /// At the half-width 0, where they are the events.
+    pub(super) fn new(series: &'a Series<'a>, variant: Variant) -> Self {
+        let zone = |event: &Range<usize>| {
             let leader =
                 Leader { score: series.scores.max_in(event.clone()), since: 0, until: u32::MAX };
             Zone { first: event.start, last: event.end - 1, leader }
         };
-        let mut zones: Vec<Zone> = events.iter().map(zone).collect();
-        let mut all = Self { leaders: Vec::new(), counts: vec![zones.len() as u32] };
-        for half in 1..=widest {
-            for (index, zone) in zones.iter_mut().enumerate() {
-                let end = zone.last + half - variant.lag();
-                // TimeEval's zone has one more sample, which counts if the next buffer covers it.
-                let is_covered = |next: &std::ops::Range<usize>| next.start <= end + 1 + half;
-                let extra = (variant == Variant::TimeEval
-                    && events.get(index + 1).is_some_and(is_covered))
-                .then_some(end + 1);
-                let new = [zone.first.checked_sub(half), Some(end), extra];
-                for sample in
-                    new.into_iter().flatten().filter(|&sample| sample < series.truth.len())
-                {
-                    all.challenge(zone, series.scores.get(sample), half);
-                }
-            }
-            zones.dedup_by(|next, kept| {
-                let merges = variant.merges(next.first - kept.last - 1, half);
-                if merges {
-                    all.leaders.push(Leader { until: half as u32, ..next.leader });
-                    all.challenge(kept, next.leader.score, half);
-                    kept.last = next.last;
-                }
-                merges
-            });
-            all.counts.push(zones.len() as u32);
-        }
-        all.leaders.extend(zones.iter().map(|zone| zone.leader));
-        debug_assert!(all.counts.is_sorted_by(|a, b| a >= b), "zones merge, and never split");
-        debug_assert!(all.leaders.iter().all(|leader| leader.since <= leader.until));
-        all
+        let zones: Vec<Zone> = series.truth.runs().iter().map(zone).collect();
+        Self { series, variant, counts: vec![zones.len() as u32], zones, former: Vec::new() }
     }
 
-    /// Makes `score` the leader of `zone` from `half` on, if it beats the present one.
+    /// The leaders at these half-widths, from the highest score down. Calls must not go back.
+    pub(super) fn leaders(&mut self, halves: RangeInclusive<usize>) -> Vec<Leader> {
+        let is_wanted = |leader: &Leader| leader.until as usize > *halves.start();
+        self.former.retain(is_wanted);
+        for half in self.counts.len()..=*halves.end() {
+            self.grow(half);
+            if half <= *halves.start() {
+                self.former.clear();
+            }
+        }
+        let present = self.zones.iter().map(|zone| zone.leader);
+        let leaders: Vec<Leader> = self.former.iter().copied().chain(present).collect();
+        let scores: Vec<f64> = leaders.iter().map(|leader| leader.score).collect();
+        Order::of((&scores).into()).samples.iter().map(|&place| leaders[place as usize]).collect()
+    }
+
+    fn grow(&mut self, half: usize) {
+        let Self { series, variant, zones, former, counts } = self;
+        let events = series.truth.runs();
+        for (index, zone) in zones.iter_mut().enumerate() {
+            let end = zone.last + half - variant.lag();
+            // TimeEval's zone has one more sample, which counts if the next buffer covers it.
+            let is_covered = |next: &Range<usize>| next.start <= end + 1 + half;
+            let extra = (*variant == Variant::TimeEval
+                && events.get(index + 1).is_some_and(is_covered))
+            .then_some(end + 1);
+            let new = [zone.first.checked_sub(half), Some(end), extra];
+            for sample in new.into_iter().flatten().filter(|&sample| sample < series.truth.len()) {
+                zone.challenge(series.scores.get(sample), half, former);
+            }
+        }
+        zones.dedup_by(|next, kept| {
+            let merges = variant.merges(next.first - kept.last - 1, half);
+            if merges {
+                former.push(Leader { until: half as u32, ..next.leader });
+                kept.challenge(next.leader.score, half, former);
+                kept.last = next.last;
+            }
+            merges
+        });
+        counts.push(zones.len() as u32);
+    }
+}
+
+impl Zone {
+    /// Makes `score` the leader from `half` on, if it beats the present one.
     #[inline]
-    fn challenge(&mut self, zone: &mut Zone, score: f64, half: usize) {
-        if score > zone.leader.score || (zone.leader.score.is_nan() && !score.is_nan()) {
-            self.leaders.push(Leader { until: half as u32, ..zone.leader });
-            zone.leader = Leader { score, since: half as u32, until: u32::MAX };
+    fn challenge(&mut self, score: f64, half: usize, former: &mut Vec<Leader>) {
+        if score > self.leader.score || (self.leader.score.is_nan() && !score.is_nan()) {
+            if (self.leader.since as usize) < half {
+                former.push(Leader { until: half as u32, ..self.leader });
+            }
+            self.leader = Leader { score, since: half as u32, until: u32::MAX };
         }
     }
 }
