@@ -22,6 +22,7 @@
 //! To compute several metrics of one detector, prepare a [`Series`] once and call its methods.
 
 // Each layer uses only those above it.
+mod cancel;
 mod error;
 mod options;
 mod simd;
@@ -41,6 +42,7 @@ mod compare;
 #[cfg(test)]
 mod tests;
 
+pub use cancel::cancellable;
 pub use compare::{
     Baseline, Better, Chance, Difference, Draws, Estimate, Friedman, Interval, Jackknife,
     MAX_DRAWS, MAX_EXACT_PAIRS, RandomGuess, SignedRanks, Standing, controls, holm, random_guess,

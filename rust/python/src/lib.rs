@@ -100,13 +100,24 @@ fn detached<T: Ungil>(py: Python<'_>, samples: usize, kernel: impl Ungil + FnOnc
     if samples < SMALL { kernel() } else { py.detach(kernel) }
 }
 
-/// As [`detached`], for a kernel that may refuse its input.
+/// As [`detached`], for a kernel that may refuse its input. Ctrl-C stops it.
 fn run<T: Send>(
     py: Python<'_>,
     samples: usize,
     kernel: impl Send + FnOnce() -> tsadscore::Result<T>,
 ) -> PyResult<T> {
-    detached(py, samples, kernel).map_err(exception)
+    if samples < SMALL {
+        return kernel().map_err(exception);
+    }
+    let result = py.detach(|| tsadscore::cancellable(is_interrupted, kernel));
+    result.map_err(|error| PyErr::take(py).unwrap_or_else(|| exception(error)))
+}
+
+/// Runs Python's signal handlers, and leaves any exception that they raise for [`run`] to take.
+fn is_interrupted() -> bool {
+    let has_raised =
+        |py: Python<'_>| py.check_signals().map_err(|error| error.restore(py)).is_err();
+    Python::try_attach(has_raised).unwrap_or(false)
 }
 
 fn exception(error: tsadscore::Error) -> PyErr {

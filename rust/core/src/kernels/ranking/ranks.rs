@@ -11,6 +11,7 @@ use fearless_simd_macros::simd;
 use super::buckets::{Buckets, accumulate, spaced};
 use super::cuts::{BATCH, Cuts, increment};
 use super::sort::{PARTS, Sorter};
+use crate::cancel::progress;
 use crate::data::scores::{Kept, Scores};
 use crate::simd::{BLOCK, vectorised};
 
@@ -93,6 +94,7 @@ fn look_up<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], slots: &mut [u32])
     let mut batches = vec![[0.0; BATCH]; parts.map_or(1, |_| cuts.len() / BATCH)];
     while !sieve.is_done() {
         let len = sieve.fill(simd, batches.as_flattened_mut());
+        progress(len);
         if let Some(parts) = parts {
             sorter.distribute(&mut batches.as_flattened_mut()[..len], &mut vec![(); len], parts);
         }

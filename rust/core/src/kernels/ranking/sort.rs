@@ -12,6 +12,7 @@ use fearless_simd::{f64x4, f64x8, i32x4, mask32x4, mask64x4, u32x4, u64x2};
 use fearless_simd_macros::simd;
 
 use super::buckets::{Buckets, QUANTILES, accumulate, spaced};
+use crate::cancel::progress;
 use crate::simd::vectorised;
 
 /// Up to this length, comparing is quicker than fitting buckets.
@@ -146,6 +147,7 @@ fn sort_by_buckets<S: Simd, T: Tag>(
     tags: &mut [T],
     rounds: u32,
 ) {
+    progress(values.len());
     // Buckets of up to `left_over` values are not sorted one by one, but left to `finish`.
     let (most, left_over) = if values.len() > CACHED { (PARTS, 1) } else { (values.len(), TINY) };
     let buckets = Buckets::fit(&estimate_quantiles(simd, values), most);

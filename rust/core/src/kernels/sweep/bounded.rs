@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::{Bin, Incremental};
+use crate::cancel::progress_at;
 use crate::data::labels::Labels;
 use crate::kernels::series::Series;
 use crate::simd::vectorised;
@@ -23,7 +24,8 @@ pub(crate) trait Bounded: Incremental {
     /// Goes from having flagged `flagged` to having flagged `wanted`, which holds those and more.
     #[inline(always)]
     fn catch_up(&mut self, flagged: &Labels, wanted: &Labels) {
-        for sample in wanted.except(flagged).anomalous() {
+        for (step, sample) in wanted.except(flagged).anomalous().enumerate() {
+            progress_at(step);
             self.flag(sample);
         }
     }
@@ -64,7 +66,7 @@ impl Series<'_> {
 /// Compiled for each instruction set, for the sake of its bit counts.
 #[simd]
 fn sweep_bins<S: Simd>(_: S, series: &Series, mut state: impl Bounded, contest: &mut impl Contest) {
-    let mut skipped_since = None;
+    let (mut skipped_since, mut step) = (None, 0);
     for bin in series.bins().iter() {
         let (precision, recall) = state.ceiling(&bin);
         if !contest.is_open_to(precision, recall) {
@@ -77,6 +79,8 @@ fn sweep_bins<S: Simd>(_: S, series: &Series, mut state: impl Bounded, contest: 
         let order = bin.order(series.scores);
         for (&threshold, samples) in order.tally.values().iter().zip(order.ties()) {
             for &sample in samples {
+                progress_at(step);
+                step += 1;
                 state.flag(sample as usize);
             }
             let (precision, recall) = state.rates();

@@ -15,6 +15,7 @@ mod steps;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use crate::cancel::progress_at;
 use crate::kernels::ranking::Order;
 use crate::kernels::series::Series;
 use crate::simd::vectorised;
@@ -59,7 +60,8 @@ fn sweep<S: Simd>(
 ) {
     let mut done = 0;
     for flagged in order.tally.at_thresholds(thresholds) {
-        for &sample in &order.samples[done..flagged as usize] {
+        for (step, &sample) in (done..).zip(&order.samples[done..flagged as usize]) {
+            progress_at(step);
             state.flag(sample as usize);
         }
         done = flagged as usize;

@@ -4,6 +4,7 @@ use super::firing::{ScoredSeries, check_hold, span_of_fleet};
 use super::setting::Setting;
 use super::sweep::Sweep;
 use super::{AlertFigures, AlertRules, AlertScope, Incident};
+use crate::cancel::progress;
 use crate::error::{Error, Result};
 use crate::kernels::ranking::Order;
 
@@ -88,6 +89,7 @@ impl<'a> Trial<'a> {
         for (&threshold, rows) in self.order.tally.values().iter().zip(self.order.ties()) {
             for &row in rows {
                 if n_flagged % BATCH == 0 {
+                    progress(BATCH);
                     sweep.warm(batches.next().unwrap_or_default());
                 }
                 sweep.flag(row as usize);

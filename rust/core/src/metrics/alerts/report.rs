@@ -8,6 +8,7 @@ use super::figures::{AlertFigures, Totals};
 use super::setting::{Setting, Target};
 use super::watch::union_length;
 use super::{Alert, AlertRules, AlertScope, Incident};
+use crate::cancel::progress;
 use crate::data::statistics::span_of;
 use crate::error::{Result, check_order};
 
@@ -119,6 +120,7 @@ pub fn score_alerts_in(
 }
 
 pub(super) fn report(setting: &Setting, mut alerts: Vec<Alert>) -> AlertReport {
+    progress(alerts.len() + setting.targets.len());
     alerts.sort_unstable_by_key(|alert| (alert.key, alert.start));
     let with_alerts = alerts.chunk_by(|a, b| a.key == b.key).map(|own| own[0].key);
     let mut keys: Vec<usize> = setting.targets.iter().map(|x| x.key).chain(with_alerts).collect();

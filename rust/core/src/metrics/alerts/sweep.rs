@@ -12,6 +12,7 @@ use super::figures::{MeanShare, Totals};
 use super::firing::ScoredSeries;
 use super::setting::Setting;
 use super::watch::union_length;
+use crate::cancel::progress;
 use crate::kernels::sweep::OrderedSet;
 
 /// All that is known of a row lies together, since rows are visited in no order.
@@ -175,6 +176,9 @@ impl<'a> Sweep<'a> {
             from = self.rows[page].page_end as usize;
             self.remove_pages(page..from);
             self.add_page(page);
+            if page >= changed.end {
+                progress(1); // a change can move every later page
+            }
         }
     }
 

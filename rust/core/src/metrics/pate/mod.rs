@@ -2,6 +2,7 @@
 
 mod ledger;
 
+use crate::cancel::progress;
 use crate::data::labels::{AsLabels, Labels};
 use crate::data::scores::Scores;
 use crate::data::statistics::mean;
@@ -58,6 +59,7 @@ impl Pate {
     /// What a prediction earns with each pair of buffers.
     pub(crate) fn totals(&self, truth: &Labels, flagged: &Labels) -> Vec<Totals> {
         self.for_each_pair(|early, late| {
+            progress(truth.len());
             let mut ledger = Ledger::new(truth, early, late);
             flagged.anomalous().for_each(|sample| ledger.flag(sample));
             ledger.totals(flagged.count() as u32)
@@ -172,6 +174,7 @@ fn area(steps: &Steps, mut ledger: Ledger) -> f64 {
         if step.before > 0 {
             extend_to(ledger.rates(step.before));
         }
+        progress(samples.len());
         samples.iter().for_each(|&sample| ledger.flag(sample as usize));
         extend_to(ledger.rates(step.alarms));
     }

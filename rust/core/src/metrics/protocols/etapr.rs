@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Protocol, Rates, Rules, Share, Totals};
+use crate::cancel::progress;
 use crate::data::intervals::Events;
 use crate::data::labels::{AsLabels, Labels};
 use crate::error::{Result, check_range};
@@ -145,6 +146,7 @@ impl Rules<Rates> for Etapr {
 
     fn sweep(&self, series: &Series, thresholds: &[f64], mut visit: impl FnMut(f64, f64)) {
         for &threshold in thresholds {
+            progress(series.truth.len());
             let report = self.report(&series.truth, &series.peaks().flagged(threshold));
             visit(report.precision, report.recall);
         }

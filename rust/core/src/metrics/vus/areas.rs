@@ -18,6 +18,7 @@ use fearless_simd_macros::simd;
 use super::near::{Near, Surface};
 use super::zones::{Leader, Zones};
 use super::{Areas, Variant};
+use crate::cancel::{progress, progress_at};
 use crate::kernels::sweep::Step;
 use crate::simd::vectorised;
 
@@ -29,6 +30,7 @@ impl Surface {
         let (mut roc, mut pr) = (0.0, 0.0);
         for first in widths.clone().step_by(TILE) {
             let tile = first..widths.end.min(first + TILE);
+            progress(self.near.len());
             let leaders = zones.leaders(first / 2..=(tile.end - 1) / 2);
             let sums = vectorised!(sum_areas(self, &leaders, &zones.counts, tile));
             (roc, pr) = (roc + sums.roc, pr + sums.pr);
@@ -52,7 +54,8 @@ fn sum_areas<S: Simd>(
     let (mut done, mut anomalous, mut leaders) = (0, 0, leaders.iter().peekable());
     for step in &surface.steps {
         let mut nearest = u16::MAX;
-        for &near in &surface.near[done..step.flagged as usize] {
+        for (place, &near) in (done..).zip(&surface.near[done..step.flagged as usize]) {
+            progress_at(place);
             tile.flag(near);
             anomalous += u32::from(near.reach == 0);
             nearest = nearest.min(near.reach);

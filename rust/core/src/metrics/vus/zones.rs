@@ -9,6 +9,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::Variant;
+use crate::cancel::progress;
 use crate::kernels::ranking::Order;
 use crate::kernels::series::Series;
 
@@ -81,6 +82,7 @@ impl<'a> Zones<'a> {
 
     fn grow(&mut self, half: usize) {
         let Self { series, variant, zones, former, counts } = self;
+        progress(zones.len());
         let events = series.truth.runs();
         for (index, zone) in zones.iter_mut().enumerate() {
             let end = zone.last + half - variant.lag();
