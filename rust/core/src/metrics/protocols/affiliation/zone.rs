@@ -27,8 +27,8 @@ fn min(a: f64, b: f64) -> f64 {
 /// it would lose a short width to rounding.
 #[inline(always)]
 fn ramp(top: f64, width: f64) -> f64 {
-    let width = min(width, max(top, 0.0));
-    width * (top - width / 2.0)
+    let (top, bottom) = (max(top, 0.0), max(top - width, 0.0));
+    min(width, top) * (top + bottom) / 2.0
 }
 
 impl Zone {
