@@ -11,9 +11,12 @@ import tsadscore as ts
 ROWS = np.arange(400_000)
 NOISE = np.random.default_rng(0).random(len(ROWS))
 RISING_SAW = pd.Series(ROWS % 2 * ROWS, pd.date_range("2024", periods=len(ROWS), freq="min"))
+TIMEEVAL = ts.metric("vus_pr", variant="timeeval")
 # Left alone, each would take from ten seconds to minutes.
 LONG_CALLS = {
     "vus": lambda: ts.vus(ROWS % 2 == 0, ROWS, window=10_000, variant="timeeval"),
+    "interval": lambda: ts.interval(ROWS % 2 == 0, ROWS, TIMEEVAL, window=10_000),
+    "chance": lambda: ts.chance(ROWS % 2 == 0, ROWS, TIMEEVAL, window=10_000),
     "alert_curve": lambda: ts.alert_curve([], RISING_SAW, group="5min"),
 }
 

@@ -106,14 +106,19 @@ fn run<T: Send>(
     samples: usize,
     kernel: impl Send + FnOnce() -> tsadscore::Result<T>,
 ) -> PyResult<T> {
-    if samples < SMALL {
-        return kernel().map_err(exception);
-    }
+    if samples < SMALL { kernel().map_err(exception) } else { stoppable(py, kernel) }
+}
+
+/// Runs `kernel` without the GIL, until it ends or a signal handler raises.
+fn stoppable<T: Send>(
+    py: Python<'_>,
+    kernel: impl Send + FnOnce() -> tsadscore::Result<T>,
+) -> PyResult<T> {
     let result = py.detach(|| tsadscore::cancellable(is_interrupted, kernel));
     result.map_err(|error| PyErr::take(py).unwrap_or_else(|| exception(error)))
 }
 
-/// Runs Python's signal handlers, and leaves any exception that they raise for [`run`] to take.
+/// Runs Python's signal handlers, and leaves any exception that they raise for [`stoppable`] to take.
 fn is_interrupted() -> bool {
     let has_raised =
         |py: Python<'_>| py.check_signals().map_err(|error| error.restore(py)).is_err();

@@ -6,7 +6,7 @@ use numpy::{IntoPyArray, ToPyArray};
 use pyo3::prelude::*;
 use tsadscore::{Error, Scores, Series};
 
-use crate::exception;
+use crate::{exception, stoppable};
 
 /// How often a long call takes the GIL to look for Ctrl-C.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
@@ -18,20 +18,20 @@ pub struct Callbacks {
 }
 
 impl Callbacks {
-    /// Runs `kernel` without the GIL.
+    /// Runs `kernel` without the GIL. Ctrl-C stops it.
     pub fn detach<T: Send>(
         py: Python<'_>,
         kernel: impl Send + FnOnce(&mut Self) -> tsadscore::Result<T>,
     ) -> PyResult<T> {
         let mut callbacks = Self { looked: Instant::now(), error: None };
-        let result = py.detach(|| kernel(&mut callbacks));
-        callbacks.error.map_or_else(|| result.map_err(exception), Err)
+        let result = stoppable(py, || kernel(&mut callbacks));
+        callbacks.error.map_or(result, Err)
     }
 
     /// Whether Ctrl-C has been pressed.
     pub fn is_cancelled(&mut self) -> bool {
         if self.looked.elapsed() > SIGNAL_INTERVAL {
-            self.error = Python::attach(|py| py.check_signals()).err();
+            self.error = in_python(|py| py.check_signals()).err();
             self.looked = Instant::now();
         }
         self.error.is_some()
@@ -39,17 +39,23 @@ impl Callbacks {
 
     /// `function(labels, scores)`, on copies.
     pub fn call(&mut self, function: &Py<PyAny>, series: &Series) -> tsadscore::Result<f64> {
-        let value = Python::attach(|py| {
+        let call = |py: Python<'_>| {
             let scores = match series.scores() {
                 Scores::F32(values) => values.to_pyarray(py).into_any(),
                 Scores::F64(values) => values.to_pyarray(py).into_any(),
                 _ => unreachable!("the binding makes scores of these two widths only"),
             };
             function.call1(py, (series.labels().to_vec().into_pyarray(py), scores))?.extract(py)
-        });
-        value.map_err(|error| {
+        };
+        in_python(call).map_err(|error| {
             self.error = Some(error);
             Error::Cancelled
         })
     }
+}
+
+/// Python code may call this package, whose kernels must then not be stopped from further out:
+/// that would unwind through the interpreter.
+fn in_python<T>(call: impl FnOnce(Python<'_>) -> PyResult<T>) -> PyResult<T> {
+    tsadscore::cancellable(|| false, || Ok(Python::attach(call))).map_err(exception)?
 }
