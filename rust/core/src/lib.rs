@@ -24,6 +24,7 @@
 // Each layer uses only those above it.
 mod cancel;
 mod error;
+mod memory;
 mod options;
 mod simd;
 
@@ -59,6 +60,7 @@ pub use kernels::grid::MAX_THRESHOLDS;
 pub use kernels::series::Series;
 pub use kernels::unscored::Unscored;
 pub use kernels::windows::{WindowReduce, Windows};
+pub use memory::within_memory;
 pub use metrics::alerts::{
     Alert, AlertBudget, AlertFigures, AlertPoint, AlertReport, AlertRules, AlertScope,
     ChosenAlertRule, Incident, Maintenance, Outcome, Page, ScoredSeries, alert_curve,

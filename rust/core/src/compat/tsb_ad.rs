@@ -6,6 +6,7 @@ use crate::data::labels::Labels;
 use crate::error::{Result, check_lengths, check_range};
 use crate::kernels::grid::{MAX_THRESHOLDS, descending, linspace};
 use crate::kernels::series::{Needs, Series};
+use crate::memory::within_memory;
 use crate::metrics::protocols::{
     Affiliation, Cardinality, Composite, PointAdjusted, Pointwise, Protocol, RangeBased, Report,
     Rules,
@@ -172,17 +173,19 @@ pub fn get_metrics(
 ) -> Result<Metrics> {
     let buffer = buffer(window, n_thresholds)?;
     check_lengths(series.truth.len(), prediction.map_or(series.truth.len(), Labels::len))?;
-    series.prepare(Needs { order: prediction.is_none(), search: false });
-    let value = |figure: Figure| figure.of(series, buffer, prediction);
-    Ok(Metrics {
-        auc_pr: value(Figure::AucPr)?,
-        auc_roc: value(Figure::AucRoc)?,
-        vus: series.vus(buffer)?,
-        standard_f1: value(Figure::StandardF1)?,
-        pa_f1: value(Figure::PaF1)?,
-        event_based_f1: value(Figure::EventBasedF1)?,
-        r_based_f1: value(Figure::RBasedF1)?,
-        affiliation_f: value(Figure::AffiliationF)?,
+    within_memory(|| {
+        series.prepare(Needs { order: prediction.is_none(), search: false });
+        let value = |figure: Figure| figure.of(series, buffer, prediction);
+        Ok(Metrics {
+            auc_pr: value(Figure::AucPr)?,
+            auc_roc: value(Figure::AucRoc)?,
+            vus: series.vus(buffer)?,
+            standard_f1: value(Figure::StandardF1)?,
+            pa_f1: value(Figure::PaF1)?,
+            event_based_f1: value(Figure::EventBasedF1)?,
+            r_based_f1: value(Figure::RBasedF1)?,
+            affiliation_f: value(Figure::AffiliationF)?,
+        })
     })
 }
 

@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::data::labels::{Labels, word_masks};
+use crate::memory::{Grow, zeros};
 use crate::simd::{BLOCK, pack, vectorised};
 
 /// Anomaly scores, borrowed from a slice, array or vector of `f32` or `f64`.
@@ -148,7 +149,7 @@ impl<'a> Scores<'a> {
 
     /// The scores in `range`, in order and without NaN.
     pub(crate) fn scored_in(self, range: Range<usize>, out: &mut Vec<f64>) {
-        out.resize(range.len(), 0.0);
+        out.fill_to(range.len(), 0.0);
         self.read(range.start, out);
         out.retain(|x| !x.is_nan());
     }
@@ -191,7 +192,7 @@ fn select<S: Simd>(
     words: impl Iterator<Item = u64>,
     count: usize,
 ) -> Vec<f64> {
-    let (mut selected, mut len) = (vec![0.0; count + BLOCK], 0);
+    let (mut selected, mut len) = (zeros(count + BLOCK), 0);
     let mut spare = [0.0; BLOCK];
     for (index, word) in words.enumerate() {
         if word == 0 {

@@ -2,13 +2,14 @@
 
 use crate::error::{Result, check_range};
 use crate::kernels::ranking::Tally;
+use crate::memory::Gather;
 
 /// The largest grid of thresholds.
 pub const MAX_THRESHOLDS: usize = 10_000_000;
 
 /// `thresholds` without those that a tie or rounding keeps from descending strictly.
 pub(crate) fn descending(thresholds: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut grid: Vec<f64> = thresholds.collect();
+    let mut grid: Vec<f64> = thresholds.gather();
     grid.dedup_by(|next, kept| next >= kept);
     grid
 }

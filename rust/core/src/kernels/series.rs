@@ -9,6 +9,7 @@ use crate::data::scores::Scores;
 use crate::error::{Result, check_lengths};
 use crate::kernels::ranking::{Order, Peaks, Ranks, Tally};
 use crate::kernels::sweep::Bins;
+use crate::memory::Gather;
 
 /// Labels and scores of one series, prepared for any number of metrics.
 ///
@@ -126,14 +127,14 @@ impl<'a> Series<'a> {
     /// For each of `thresholds`, which descend strictly, the normal samples that it flags.
     pub(crate) fn false_alarms(&self, thresholds: &[f64]) -> Vec<u32> {
         if self.anomalous.get().is_some_and(|anomalous| anomalous.values() == thresholds) {
-            return self.normal().at_least().collect();
+            return self.normal().at_least().gather();
         }
         if let Some(all) = self.all.get().filter(|all| all.values() == thresholds) {
             let hits = self.anomalous().at_thresholds(thresholds);
-            return all.at_least().iter().zip(hits).map(|(alarms, hits)| alarms - hits).collect();
+            return all.at_least().iter().zip(hits).map(|(alarms, hits)| alarms - hits).gather();
         }
         let Some(&lowest) = thresholds.last() else { return Vec::new() };
         let hidden = self.peaks().anomalous_or_below(&self.truth, lowest);
-        Ranks::new(self.scores, &hidden, thresholds).at_least().collect()
+        Ranks::new(self.scores, &hidden, thresholds).at_least().gather()
     }
 }

@@ -6,6 +6,7 @@ use crate::error::{Error, Result, check_range, check_work};
 use crate::kernels::grid::{MAX_THRESHOLDS, observed, quantile_grid};
 use crate::kernels::series::Series;
 use crate::kernels::sweep::Contest;
+use crate::memory::{Grow, copied, with_room, within_memory};
 use crate::metrics::protocols::{Curve, Protocol, Report, check_beta, weighted_mean};
 
 /// F-scores this close are equally good: they differ by rounding alone.
@@ -108,6 +109,10 @@ impl Series<'_> {
         search: Search,
     ) -> Result<Best<P::Report>> {
         search.check(protocol)?;
+        within_memory(|| self.search(protocol, search))
+    }
+
+    fn search<P: Protocol>(&self, protocol: &P, search: Search) -> Result<Best<P::Report>> {
         let grid = search.n_thresholds.map(|size| {
             let scores = protocol.scores(self);
             quantile_grid(scores, size).map(|grid| observed(scores, grid))
@@ -143,14 +148,16 @@ impl Series<'_> {
     /// An option out of range, or a protocol without an exact sweep.
     pub fn curve<P: Protocol>(&self, protocol: &P) -> Result<Curve> {
         protocol.check().and(check_exact::<P>())?;
-        let threshold = protocol.scores(self).values().to_vec();
-        let [mut precision, mut recall] = [(); 2].map(|()| Vec::with_capacity(threshold.len()));
-        protocol.sweep(self, &threshold, |p, r| {
-            precision.push(p);
-            recall.push(r);
-        });
-        let false_alarm_rate = protocol.false_alarm_rates(self, &threshold);
-        Ok(Curve { threshold, precision, recall, false_alarm_rate })
+        within_memory(|| {
+            let threshold = copied(protocol.scores(self).values());
+            let [mut precision, mut recall] = [(); 2].map(|()| with_room(threshold.len()));
+            protocol.sweep(self, &threshold, |p, r| {
+                precision.push(p);
+                recall.push(r);
+            });
+            let false_alarm_rate = protocol.false_alarm_rates(self, &threshold);
+            Ok(Curve { threshold, precision, recall, false_alarm_rate })
+        })
     }
 }
 
@@ -196,7 +203,7 @@ impl Contest for Leaders {
             if value > self.best + TOLERANCE {
                 self.near_best.clear();
             }
-            self.near_best.push((value, threshold));
+            self.near_best.put((value, threshold));
             self.best = value.max(self.best);
         }
     }

@@ -12,6 +12,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x4, i32x8, mask32x8};
 
 use super::buckets::{Buckets, accumulate, spaced};
+use crate::memory::zeros;
 use crate::simd::{BLOCK, pack};
 
 /// Cuts compared with a score at once.
@@ -47,7 +48,7 @@ impl<'a> Cuts<'a> {
     pub(super) fn new(cuts: &'a [f64]) -> Self {
         debug_assert!(!cuts.is_empty() && cuts.is_sorted_by(|a, b| a > b));
         let buckets = Buckets::fit(&spaced(cuts), (2 * cuts.len()).max(64));
-        let mut starts = vec![0_u32; buckets.len() + 1];
+        let mut starts: Vec<u32> = zeros(buckets.len() + 1);
         let mut places = [0; BATCH];
         for batch in cuts.chunks(BATCH) {
             for (place, &cut) in places.iter_mut().zip(batch) {

@@ -4,6 +4,7 @@ use super::Tally;
 use super::sort::sort_descending;
 use crate::data::labels::Labels;
 use crate::data::scores::Scores;
+use crate::memory::{Gather, with_room, zeros};
 use crate::simd::BLOCK;
 
 /// Scored samples in the order in which a falling threshold flags them.
@@ -16,14 +17,14 @@ pub(crate) struct Order {
 
 impl Order {
     pub(crate) fn of(scores: Scores) -> Self {
-        let mut values = vec![0.0; scores.len()];
+        let mut values = zeros(scores.len());
         scores.read(0, &mut values);
-        Self::new(values, (0..scores.len() as u32).collect())
+        Self::new(values, (0..scores.len() as u32).gather())
     }
 
     /// Of the samples that `chosen` flags.
     pub(crate) fn among(scores: Scores, chosen: &Labels) -> Self {
-        let mut samples = Vec::with_capacity(chosen.count());
+        let mut samples = with_room(chosen.count());
         for (block, mut word) in chosen.words().iter().copied().enumerate() {
             samples.extend((0..word.count_ones()).map(|_| {
                 let bit = word.trailing_zeros();
@@ -31,7 +32,7 @@ impl Order {
                 (block * BLOCK) as u32 + bit
             }));
         }
-        Self::new(samples.iter().map(|&sample| scores.get(sample as usize)).collect(), samples)
+        Self::new(samples.iter().map(|&sample| scores.get(sample as usize)).gather(), samples)
     }
 
     fn new(mut values: Vec<f64>, mut samples: Vec<u32>) -> Self {

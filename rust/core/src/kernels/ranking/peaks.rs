@@ -7,6 +7,7 @@ use fearless_simd_macros::simd;
 
 use crate::data::labels::Labels;
 use crate::data::scores::{Scores, block_max};
+use crate::memory::{Gather, zeros};
 use crate::simd::{BLOCK, pack, vectorised};
 
 /// Scores with the maximum of each block, which is NaN where nothing is scored.
@@ -31,7 +32,7 @@ impl<'a> Peaks<'a> {
     /// blocks whose highest score is below it.
     pub(crate) fn anomalous_or_below(&self, truth: &Labels, threshold: f64) -> Vec<u64> {
         let blocks = truth.words().iter().zip(self.peaks);
-        blocks.map(|(&word, &peak)| if peak >= threshold { word } else { u64::MAX }).collect()
+        blocks.map(|(&word, &peak)| if peak >= threshold { word } else { u64::MAX }).gather()
     }
 
     /// The highest score below `limit` that a normal sample has, or NaN.
@@ -42,7 +43,7 @@ impl<'a> Peaks<'a> {
 
 #[simd]
 fn find_peaks<S: Simd>(simd: S, scores: Scores) -> Vec<f64> {
-    let mut peaks = vec![0.0; scores.len().div_ceil(BLOCK)];
+    let mut peaks = zeros(scores.len().div_ceil(BLOCK));
     let mut spare = [0.0; BLOCK];
     for (index, peak) in peaks.iter_mut().enumerate() {
         *peak = block_max(simd, scores.block(index, 0, &mut spare));
@@ -52,7 +53,7 @@ fn find_peaks<S: Simd>(simd: S, scores: Scores) -> Vec<f64> {
 
 #[simd]
 fn flag<S: Simd>(simd: S, peaks: &Peaks, threshold: f64) -> Vec<u64> {
-    let mut words = vec![0; peaks.peaks.len()];
+    let mut words = zeros(peaks.peaks.len());
     let mut spare = [0.0; BLOCK];
     for (index, (word, &peak)) in words.iter_mut().zip(peaks.peaks).enumerate() {
         if peak >= threshold {

@@ -13,6 +13,7 @@ use super::cuts::{BATCH, Cuts, increment};
 use super::sort::{PARTS, Sorter};
 use crate::cancel::progress;
 use crate::data::scores::{Kept, Scores};
+use crate::memory::zeros;
 use crate::simd::{BLOCK, vectorised};
 
 /// Up to this many cuts, comparing a sample with each is quicker than looking it up.
@@ -37,7 +38,7 @@ impl Ranks {
         let some_cuts = if cuts.is_empty() { &[f64::INFINITY] } else { cuts };
         let lowest = some_cuts[some_cuts.len() - 1];
         let mut sieve = Sieve { scores, hidden, lowest, next_block: 0, scored: 0, at_lowest: 0 };
-        let mut counts = vec![0; 2 * some_cuts.len() + 1];
+        let mut counts = zeros(2 * some_cuts.len() + 1);
         if cuts.len() <= FEW_CUTS {
             vectorised!(compare_with_each(&mut sieve, some_cuts, &mut counts));
         } else {
@@ -91,7 +92,7 @@ fn compare_with_each<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], counts: 
 fn look_up<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], slots: &mut [u32]) {
     let (mut table, mut sorter) = (Cuts::new(cuts), Sorter::default());
     let parts = (cuts.len() > CACHED_CUTS).then(|| Buckets::fit(&spaced(cuts), PARTS));
-    let mut batches = vec![[0.0; BATCH]; parts.map_or(1, |_| cuts.len() / BATCH)];
+    let mut batches = zeros::<[f64; BATCH]>(parts.map_or(1, |_| cuts.len() / BATCH));
     while !sieve.is_done() {
         let len = sieve.fill(simd, batches.as_flattened_mut());
         progress(len);

@@ -13,6 +13,7 @@ use fearless_simd_macros::simd;
 
 use super::buckets::{Buckets, QUANTILES, accumulate, spaced};
 use crate::cancel::progress;
+use crate::memory::Grow;
 use crate::simd::vectorised;
 
 /// Up to this length, comparing is quicker than fitting buckets.
@@ -86,10 +87,10 @@ impl<T: Tag> Sorter<T> {
         tags: &mut [T],
         buckets: Buckets,
     ) -> Vec<u32> {
-        values.clone_into(&mut self.values);
-        tags.clone_into(&mut self.tags);
-        self.places.resize(values.len(), 0);
-        self.ranks.resize(values.len(), 0);
+        self.values.set_to(values);
+        self.tags.set_to(tags);
+        self.places.fill_to(values.len(), 0);
+        self.ranks.fill_to(values.len(), 0);
         for (place, &x) in self.places.iter_mut().zip(&*values) {
             *place = buckets.of(x);
         }
@@ -124,7 +125,7 @@ impl<T: Tag> Sorter<T> {
             tags.reverse();
         } else if values.len() <= SHORT || rounds == 0 {
             self.tagged.clear();
-            self.tagged.extend(values.iter().copied().zip(tags.iter().copied()));
+            self.tagged.put_all(values.iter().copied().zip(tags.iter().copied()));
             self.tagged.sort_unstable_by(|a, b| descending(&a.0, &b.0).then(a.1.cmp(&b.1)));
             for ((value, tag), &sorted) in values.iter_mut().zip(tags).zip(&self.tagged) {
                 (*value, *tag) = sorted;

@@ -1,6 +1,7 @@
 //! Distinct scores, and how many samples reach each.
 
 use super::sort::sort_descending;
+use crate::memory::Gather;
 
 /// Distinct scores from the highest down, each with the number of samples at or above it.
 #[derive(Debug, Clone, Default)]
@@ -20,7 +21,7 @@ impl Tally {
     pub(super) fn of_sorted(mut values: Vec<f64>) -> Self {
         debug_assert!(values.is_sorted_by(|a, b| a >= b));
         // Without ties, the counts are 1, 2, 3, … Each tie then shrinks to one entry, its last.
-        let mut at_least: Vec<u32> = (1..values.len() as u32 + 1).collect();
+        let mut at_least: Vec<u32> = (1..values.len() as u32 + 1).gather();
         if values.iter().zip(values.iter().skip(1)).fold(false, |tied, (a, b)| tied | (a == b)) {
             let (mut last, mut previous) = (0, values[0]);
             for next in 0..values.len() {
@@ -36,7 +37,7 @@ impl Tally {
 
     /// Counts each value, none of them NaN, as often as its weight says.
     pub(crate) fn weighted(mut weighted: Vec<(f64, usize)>) -> Self {
-        let mut tally = Self::of(weighted.iter().map(|&(value, _)| value).collect());
+        let mut tally = Self::of(weighted.iter().map(|&(value, _)| value).gather());
         // Each value has now been counted once. Only the few heavier ones have more to add.
         weighted.retain(|&(_, weight)| weight > 1);
         weighted.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));

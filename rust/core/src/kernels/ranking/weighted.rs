@@ -12,6 +12,7 @@ use super::sort::sort_descending;
 use crate::data::labels::Labels;
 use crate::data::scores::{Kept, Scores};
 use crate::error::{Error, Result, check_lengths};
+use crate::memory::{Gather, with_room, zeros};
 use crate::simd::{BLOCK, pack, vectorised};
 
 /// How the weight of the scored samples lies around each distinct anomalous score.
@@ -46,7 +47,7 @@ impl WeightedRanks {
             sum = above + tied;
             [above, sum]
         };
-        let alarms = pairs.iter().map(running).collect();
+        let alarms = pairs.iter().map(running).gather();
         let (anomalous, normal) = (hits.iter().sum::<f64>(), sum + below_all[0]);
         if (anomalous + normal).is_infinite() {
             let expected = "small enough to have a finite sum";
@@ -75,8 +76,8 @@ fn first_invalid<S: Simd>(simd: S, weights: Scores) -> Option<f64> {
 /// The distinct scores of the anomalous samples that have weight, descending, and the weight at
 /// each.
 fn weigh_anomalous(truth: &Labels, scores: Scores, weights: Scores) -> (Vec<f64>, Vec<f64>) {
-    let mut cuts = Vec::with_capacity(truth.count());
-    let mut rows = Vec::with_capacity(truth.count());
+    let mut cuts = with_room(truth.count());
+    let mut rows = with_room(truth.count());
     for row in truth.anomalous() {
         if !scores.get(row).is_nan() && weights.get(row) > 0.0 {
             cuts.push(scores.get(row));
@@ -84,7 +85,7 @@ fn weigh_anomalous(truth: &Labels, scores: Scores, weights: Scores) -> (Vec<f64>
         }
     }
     sort_descending(&mut cuts, &mut rows);
-    let mut hits: Vec<f64> = Vec::with_capacity(cuts.len());
+    let mut hits: Vec<f64> = with_room(cuts.len());
     let mut unread = &rows[..];
     for tied in cuts.chunk_by(|a, b| a == b) {
         let own;
@@ -104,7 +105,7 @@ fn weigh_normal<S: Simd>(
     hidden: &[u64],
     cuts: &[f64],
 ) -> Vec<f64> {
-    let (mut table, mut slots) = (Cuts::new(cuts), vec![0.0; 2 * cuts.len() + 1]);
+    let (mut table, mut slots) = (Cuts::new(cuts), zeros(2 * cuts.len() + 1));
     let (lowest, zero) = (S::f64s::splat(simd, cuts[cuts.len() - 1]), S::f64s::splat(simd, 0.0));
     let (mut at_lowest, mut below_lowest) = (zero, zero);
     let (mut batch, mut batch_weights, mut len) = ([0.0; BATCH], [0.0; BATCH], 0);

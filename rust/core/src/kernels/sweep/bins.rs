@@ -11,6 +11,7 @@ use fearless_simd_macros::simd;
 use crate::data::labels::Labels;
 use crate::data::scores::Scores;
 use crate::kernels::ranking::{Order, Tally};
+use crate::memory::{Gather, zeros};
 use crate::simd::{BLOCK, pack, vectorised};
 
 /// About how many of a thousand samples each edge flags. Bins are finer at both ends, where a few
@@ -45,17 +46,17 @@ impl Bins {
         let rows =
             (0..SAMPLE.min(scores.len() / 16)).map(|x| (place(x) * scores.len() as u64) >> 32);
         let sample =
-            Tally::of(rows.map(|row| scores.get(row as usize)).filter(|x| !x.is_nan()).collect());
+            Tally::of(rows.map(|row| scores.get(row as usize)).filter(|x| !x.is_nan()).gather());
         let ranks =
             EDGES.iter().map(|share| share * sample.total() / 1000).filter(|&x| x < sample.total());
-        let mut thresholds: Vec<f64> = ranks.map(|rank| sample.nth_highest(rank)).collect();
+        let mut thresholds: Vec<f64> = ranks.map(|rank| sample.nth_highest(rank)).gather();
         thresholds.push(f64::NEG_INFINITY);
         thresholds.dedup();
 
         let masks = vectorised!(flag_each(scores, &thresholds));
         let flagged = masks.into_iter().map(|words| Labels::from_words(words, scores.len()));
         Self {
-            edges: [Labels::none(scores.len())].into_iter().chain(flagged).collect(),
+            edges: [Labels::none(scores.len())].into_iter().chain(flagged).gather(),
             orders: vec![OnceCell::new(); thresholds.len()],
             stray_runs: vec![OnceCell::new(); thresholds.len()],
         }
@@ -91,7 +92,7 @@ impl Bin<'_> {
 #[simd]
 fn flag_each<S: Simd>(simd: S, scores: Scores, thresholds: &[f64]) -> Vec<Vec<u64>> {
     let n_blocks = scores.len().div_ceil(BLOCK);
-    let mut masks: Vec<Vec<u64>> = thresholds.iter().map(|_| vec![0; n_blocks]).collect();
+    let mut masks: Vec<Vec<u64>> = thresholds.iter().map(|_| zeros(n_blocks)).gather();
     let mut spare = [0.0; BLOCK];
     for index in 0..n_blocks {
         let block = *scores.block(index, 0, &mut spare);

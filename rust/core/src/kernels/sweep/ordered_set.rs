@@ -4,6 +4,8 @@
 //! long empty stretch, a second set, 64 times smaller, says which words have any member. That set
 //! has a smaller one in turn, so a search takes one step for each factor of 64 in the length.
 
+use crate::memory::filled;
+
 /// A set of positions from 0 to some last one.
 pub(crate) struct OrderedSet {
     words: Vec<u64>,
@@ -27,7 +29,7 @@ impl OrderedSet {
 
     fn filled(last: usize, word: u64) -> Self {
         let used = (last >= 64).then(|| Self::filled(last / 64, word).into());
-        Self { words: vec![word; last / 64 + 1], used }
+        Self { words: filled(last / 64 + 1, word), used }
     }
 
     #[inline(always)]

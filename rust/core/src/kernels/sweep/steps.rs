@@ -7,6 +7,7 @@
 use crate::data::labels::Labels;
 use crate::kernels::ranking::{Order, Ranks};
 use crate::kernels::series::Series;
+use crate::memory::{Gather, Grow};
 
 /// A threshold that flags some of the chosen samples.
 #[derive(Debug, Clone, Copy)]
@@ -42,14 +43,14 @@ impl Steps {
                 let before = above + std::mem::replace(&mut done, flagged);
                 Step { threshold, flagged, before, alarms: at_least + flagged }
             };
-            let steps = own.zip(others.pairs()).map(step).collect();
+            let steps = own.zip(others.pairs()).map(step).gather();
             return Self { n_scored: samples.len() + others.total(), samples, steps };
         };
         let mut steps = Vec::new();
         let counts = tally.at_thresholds(grid).zip(series.all().at_thresholds(grid));
         for (&threshold, (flagged, alarms)) in grid.iter().zip(counts) {
             if flagged > done {
-                steps.push(Step { threshold, flagged, before: earlier, alarms });
+                steps.put(Step { threshold, flagged, before: earlier, alarms });
             }
             (done, earlier) = (flagged, alarms);
         }

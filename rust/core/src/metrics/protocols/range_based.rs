@@ -7,6 +7,7 @@ use crate::data::labels::{AsLabels, Labels, Moments, RunIndex, word_masks};
 use crate::error::{Result, check_range};
 use crate::kernels::series::Series;
 use crate::kernels::sweep::{Bin, Bounded, Contest, ExactSum, GrowingRuns, Incremental, Run};
+use crate::memory::filled;
 use crate::options::{Choice, Fields};
 
 /// The protocol of [`range_based`], with its options.
@@ -205,7 +206,7 @@ impl<'a> Sweep<'a> {
             protocol,
             truth,
             events: RunIndex::new(truth),
-            covers: vec![Cover::default(); truth.runs().len()],
+            covers: filled(truth.runs().len(), Cover::default()),
             runs: GrowingRuns::new(truth.len()),
             precision: ExactSum::default(),
             recall: ExactSum::default(),

@@ -6,6 +6,7 @@ use crate::data::labels::{AsLabels, Labels, RunIndex};
 use crate::error::Result;
 use crate::kernels::series::Series;
 use crate::kernels::sweep::{Bin, Bounded, Contest, GrowingRuns, Incremental};
+use crate::memory::zeros;
 
 /// The protocol of [`segment_wise`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -197,7 +198,7 @@ impl<'a> Sweep<'a> {
         Self {
             truth,
             events: RunIndex::new(truth),
-            is_detected: vec![false; truth.runs().len()],
+            is_detected: zeros(truth.runs().len()),
             runs: GrowingRuns::new(truth.len()),
             hit_runs: 0,
             counts: Counts::none(truth, charge),

@@ -20,6 +20,7 @@ use super::zones::{Leader, Zones};
 use super::{Areas, Variant};
 use crate::cancel::{progress, progress_at};
 use crate::kernels::sweep::Step;
+use crate::memory::filled;
 use crate::simd::vectorised;
 
 /// As many widths as keep their curves in the nearest cache.
@@ -140,7 +141,7 @@ impl<S: Simd> Tile<S> {
         let farthest = surface.near.iter().fold(0, |farthest, near| near.distance.max(farthest));
         let rows = usize::from(farthest).min(widths.end / 2) + 1;
         let columns = widths.len().div_ceil(S::f64s::LEN);
-        let (curves, labels) = (Vec::with_capacity(columns), vec![zero; rows * columns]);
+        let (curves, labels) = (Vec::with_capacity(columns), filled(rows * columns, zero));
         let mut tile = Self { narrowest: widths.start, curves, labels };
         for (column, first) in widths.clone().step_by(S::f64s::LEN).enumerate() {
             let width = |lane: usize| (first + lane).min(widths.end - 1);

@@ -8,6 +8,7 @@ use crate::kernels::grid::{descending, linspace};
 use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
 use crate::kernels::sweep::{Step, Steps};
+use crate::memory::{Gather, Grow};
 
 /// A sample within the widest buffer. Reaches are half-widths, and 0 inside an event.
 #[derive(Debug, Clone, Copy, Default)]
@@ -39,7 +40,7 @@ impl Surface {
         let Steps { mut samples, steps, n_scored } = Steps::new(series, &chosen, grid.as_deref());
         if samples.len() < chosen.count() {
             let unscored = chosen.anomalous().filter(|&sample| series.scores.get(sample).is_nan());
-            samples.extend(unscored.map(|sample| sample as u32));
+            samples.put_all(unscored.map(|sample| sample as u32));
         }
         let events = RunIndex::new(truth);
         let near = |&sample: &u32| Near::new(sample as usize, truth, &events, variant);
@@ -48,7 +49,7 @@ impl Surface {
             len: truth.len() as f64,
             n_anomalous: truth.count() as f64,
             n_scored: n_scored as f64,
-            near: samples.iter().map(near).collect(),
+            near: samples.iter().map(near).gather(),
             steps,
         }
     }

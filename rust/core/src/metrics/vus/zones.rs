@@ -12,6 +12,7 @@ use super::Variant;
 use crate::cancel::progress;
 use crate::kernels::ranking::Order;
 use crate::kernels::series::Series;
+use crate::memory::{Gather, Grow};
 
 /// The highest score of a zone, for the half-widths from `since` to before `until`.
 #[derive(Debug, Clone, Copy)]
@@ -60,7 +61,7 @@ impl<'a> Zones<'a> {
                 Leader { score: series.scores.max_in(event.clone()), since: 0, until: u32::MAX };
             Zone { first: event.start, last: event.end - 1, leader }
         };
-        let zones: Vec<Zone> = series.truth.runs().iter().map(zone).collect();
+        let zones: Vec<Zone> = series.truth.runs().iter().map(zone).gather();
         Self { series, variant, counts: vec![zones.len() as u32], zones, former: Vec::new() }
     }
 
@@ -75,9 +76,9 @@ impl<'a> Zones<'a> {
             }
         }
         let present = self.zones.iter().map(|zone| zone.leader);
-        let leaders: Vec<Leader> = self.former.iter().copied().chain(present).collect();
-        let scores: Vec<f64> = leaders.iter().map(|leader| leader.score).collect();
-        Order::of((&scores).into()).samples.iter().map(|&place| leaders[place as usize]).collect()
+        let leaders: Vec<Leader> = self.former.iter().copied().chain(present).gather();
+        let scores: Vec<f64> = leaders.iter().map(|leader| leader.score).gather();
+        Order::of((&scores).into()).samples.iter().map(|&place| leaders[place as usize]).gather()
     }
 
     fn grow(&mut self, half: usize) {
@@ -99,7 +100,7 @@ impl<'a> Zones<'a> {
         zones.dedup_by(|next, kept| {
             let merges = variant.merges(next.first - kept.last - 1, half);
             if merges {
-                former.push(Leader { until: half as u32, ..next.leader });
+                former.put(Leader { until: half as u32, ..next.leader });
                 kept.challenge(next.leader.score, half, former);
                 kept.last = next.last;
             }
@@ -115,7 +116,7 @@ impl Zone {
     fn challenge(&mut self, score: f64, half: usize, former: &mut Vec<Leader>) {
         if score > self.leader.score || (self.leader.score.is_nan() && !score.is_nan()) {
             if (self.leader.since as usize) < half {
-                former.push(Leader { until: half as u32, ..self.leader });
+                former.put(Leader { until: half as u32, ..self.leader });
             }
             self.leader = Leader { score, since: half as u32, until: u32::MAX };
         }

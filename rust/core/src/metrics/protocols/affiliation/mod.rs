@@ -11,6 +11,7 @@ use crate::data::statistics::mean;
 use crate::error::Result;
 use crate::kernels::series::Series;
 use crate::kernels::sweep::Contest;
+use crate::memory::{Gather, Grow};
 use zone::Credit;
 pub(crate) use zone::Zone;
 
@@ -75,7 +76,7 @@ impl Rules<AffiliationReport> for Affiliation {
             );
         }
         let defined: Vec<f64> =
-            report.event_precision.iter().copied().filter(|p| !p.is_nan()).collect();
+            report.event_precision.iter().copied().filter(|p| !p.is_nan()).gather();
         (report.precision, report.recall) = (mean(&defined), mean(&report.event_recall));
         report.f1 = weighted_mean(report.precision, report.recall, 1.0);
         report
@@ -124,9 +125,9 @@ impl AffiliationReport {
             f64::INFINITY
         };
 
-        self.event_precision.push(credit.precision(zone));
-        self.event_recall.push(credit.recall(zone));
-        self.precision_distance.push(to_event / credit.predicted);
-        self.recall_distance.push(to_prediction / (zone.end - zone.start));
+        self.event_precision.put(credit.precision(zone));
+        self.event_recall.put(credit.recall(zone));
+        self.precision_distance.put(to_event / credit.predicted);
+        self.recall_distance.put(to_prediction / (zone.end - zone.start));
     }
 }

@@ -4,6 +4,7 @@ use super::ceiling::precision_ceiling;
 use super::zone::{Credit, Zone};
 use crate::data::labels::{Labels, RunIndex};
 use crate::kernels::sweep::{Bin, Bounded, ExactSum, Incremental, OrderedSet};
+use crate::memory::Gather;
 
 pub(super) struct Sweep<'a> {
     events: RunIndex<'a>,
@@ -33,7 +34,7 @@ impl<'a> Sweep<'a> {
             zones: Zone::all(truth)
                 .into_iter()
                 .map(|zone| State { zone, credit, precision: 0.0, left, right })
-                .collect(),
+                .gather(),
             hits: OrderedSet::empty(truth.len()),
             zones_predicted: 0,
             precision: ExactSum::default(),

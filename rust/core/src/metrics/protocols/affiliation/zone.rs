@@ -4,6 +4,7 @@
 //! length, which makes it a sum of exact binary fractions.
 
 use crate::data::labels::Labels;
+use crate::memory::Gather;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Zone {
@@ -44,7 +45,7 @@ impl Zone {
             let (start, end) = (events[index].start as f64, events[index].end as f64);
             Self { low: border(index), start, end, high: border(index + 1) }
         };
-        (0..events.len()).map(zone).collect()
+        (0..events.len()).map(zone).gather()
     }
 
     #[inline(always)]
