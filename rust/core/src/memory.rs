@@ -152,6 +152,33 @@ pub(crate) trait Gather: Iterator + Sized {
         values.put_all(self);
         values
     }
+
+    /// As `collect` into a `Result`.
+    fn try_gather<T, E>(self) -> std::result::Result<Vec<T>, E>
+    where
+        Self: Iterator<Item = std::result::Result<T, E>>,
+    {
+        let mut values = with_room(self.size_hint().0);
+        for value in self {
+            values.put(value?);
+        }
+        Ok(values)
+    }
+
+    /// As `unzip`.
+    #[inline(always)]
+    fn gather_pairs<A, B>(self) -> (Vec<A>, Vec<B>)
+    where
+        Self: Iterator<Item = (A, B)>,
+    {
+        let least = self.size_hint().0;
+        let (mut firsts, mut seconds) = (with_room(least), with_room(least));
+        self.for_each(|(first, second)| {
+            firsts.put(first);
+            seconds.put(second);
+        });
+        (firsts, seconds)
+    }
 }
 
 impl<I: Iterator> Gather for I {}

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::series::Series;
+use crate::memory::Gather;
 use crate::options::Choice;
 
 /// How a metric of the ranking treats samples whose score is NaN.
@@ -35,7 +36,7 @@ impl Series<'_> {
             return metric(self);
         }
         let lifted: Vec<f64> =
-            (0..self.scores.len()).map(|row| lift(self.scores.get(row))).collect();
+            (0..self.scores.len()).map(|row| lift(self.scores.get(row))).gather();
         metric(&Series::of_equal_lengths(Cow::Borrowed(&self.truth), (&lifted).into()))
     }
 }

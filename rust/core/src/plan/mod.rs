@@ -10,6 +10,7 @@ use crate::data::labels::AsLabels;
 use crate::data::scores::Scores;
 use crate::error::{Error, Result, check_range, check_threshold};
 use crate::kernels::series::{Needs, Series};
+use crate::memory::{Gather, within_memory};
 use crate::metrics::vus::{Buffer, MAX_WINDOW};
 pub use metric::{Area, BufferOptions, Metric, Rate};
 pub use pool::Pool;
@@ -106,8 +107,10 @@ impl Plan {
     /// A NaN threshold, or none where a metric needs one.
     pub fn evaluate_at(&self, series: &Series, threshold: Option<f64>) -> Result<Vec<f64>> {
         self.check_threshold(threshold)?;
-        let mut scorer = self.scorer(series, threshold);
-        self.metrics.iter().map(|&metric| scorer.value(metric)).collect()
+        within_memory(|| {
+            let mut scorer = self.scorer(series, threshold);
+            self.metrics.iter().map(|&metric| scorer.value(metric)).try_gather()
+        })
     }
 
     pub(crate) fn check_threshold(&self, threshold: Option<f64>) -> Result<()> {

@@ -3,6 +3,7 @@
 use super::{Metric, Plan, Scorer, Settings};
 use crate::error::{Error, Result};
 use crate::kernels::series::Series;
+use crate::memory::{Grow, copied, within_memory};
 use crate::metrics::pate::mean_f1;
 use crate::metrics::protocols::{Dispatch, Totals};
 
@@ -63,10 +64,12 @@ impl Pool {
     /// # Errors
     /// A NaN threshold, or none where a metric needs one.
     pub fn add(&mut self, series: &Series, threshold: Option<f64>) -> Result<()> {
-        for (sums, own) in self.totals.iter_mut().zip(self.plan.totals(series, threshold)?) {
-            *sums = added(sums, &own);
-        }
-        self.n_unscored += series.n_unscored();
+        // All that can fail or be cancelled comes first, so the pool never holds part of a series.
+        let own = self.plan.totals(series, threshold)?;
+        let n_unscored = series.n_unscored();
+        let sums = self.totals.iter().zip(own).map(|(sums, own)| added(sums, &own));
+        self.totals = within_memory(|| Ok(sums.collect()))?;
+        self.n_unscored += n_unscored;
         Ok(())
     }
 
@@ -109,14 +112,14 @@ impl Plan {
                 _ => Vec::new(),
             })
         };
-        self.metrics.iter().map(totals).collect()
+        within_memory(|| self.metrics.iter().map(totals).collect())
     }
 }
 
 /// One metric's totals on two sets of series. No totals stand for no series.
 pub(crate) fn added(first: &[Totals], second: &[Totals]) -> Vec<Totals> {
-    let mut sums = first.to_vec();
-    sums.resize(first.len().max(second.len()), Totals::default());
+    let mut sums = copied(first);
+    sums.fill_to(first.len().max(second.len()), Totals::default());
     sums.iter_mut().zip(second).for_each(|(sum, &totals)| *sum += totals);
     sums
 }

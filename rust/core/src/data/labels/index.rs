@@ -3,6 +3,7 @@
 use std::ops::{Add, Range, Sub};
 
 use super::{Labels, word_masks};
+use crate::memory::Gather;
 use crate::simd::BLOCK;
 
 /// A number of samples, and the sum of their positions.
@@ -85,7 +86,8 @@ impl<'a> RunIndex<'a> {
             }
             entries
         };
-        let (starts, blocks) = labels.words().iter().chain(&[0]).enumerate().map(block).unzip();
+        let (starts, blocks) =
+            labels.words().iter().chain(&[0]).enumerate().map(block).gather_pairs();
         Self { runs: labels.runs(), starts, labels: blocks }
     }
 

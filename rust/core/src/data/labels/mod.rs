@@ -12,7 +12,9 @@ use std::sync::OnceLock;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use crate::error::{Error, Result, check_range, filled};
+use crate::cancel::progress;
+use crate::error::{Error, Result, check_range};
+use crate::memory::{Gather, Grow, copied, within_memory, zeros};
 use crate::simd::{BLOCK, vectorised};
 pub(crate) use index::{Moments, RunIndex};
 pub use scan::Label;
@@ -29,13 +31,20 @@ pub const MAX_SAMPLES: usize = i32::MAX as usize;
 /// assert_eq!(labels.runs(), [1..3, 4..5]);
 /// # Ok::<(), tsadscore::Error>(())
 /// ```
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Default)]
 pub struct Labels {
     /// Bits at and past `len` are clear.
     words: Vec<u64>,
     len: usize,
     count: OnceLock<usize>,
     runs: OnceLock<Vec<Range<usize>>>,
+}
+
+impl Clone for Labels {
+    fn clone(&self) -> Self {
+        let runs = self.runs.get().map_or_else(OnceLock::new, |runs| copied(runs).into());
+        Self { words: copied(&self.words), len: self.len, count: self.count.clone(), runs }
+    }
 }
 
 impl PartialEq for Labels {
@@ -60,7 +69,7 @@ impl Labels {
     /// positions: two different fractions, or two different values above 1 with at most one 0.
     pub fn new<L: Label>(values: &[L]) -> Result<Self> {
         check_range("the length of a series", values.len(), 0..=MAX_SAMPLES)?;
-        Ok(Self::from_words(scan::scan(values)?, values.len()))
+        within_memory(|| Ok(Self::from_words(scan::scan(values)?, values.len())))
     }
 
     pub(crate) fn from_words(words: Vec<u64>, len: usize) -> Self {
@@ -69,7 +78,7 @@ impl Labels {
 
     /// `len` normal samples.
     pub(crate) fn none(len: usize) -> Self {
-        Self::from_words(vec![0; len.div_ceil(BLOCK)], len)
+        Self::from_words(zeros(len.div_ceil(BLOCK)), len)
     }
 
     /// The number of samples.
@@ -94,7 +103,7 @@ impl Labels {
 
     /// One `bool` per sample.
     pub fn to_vec(&self) -> Vec<bool> {
-        let mut flags = vec![false; self.words.len() * BLOCK];
+        let mut flags = zeros(self.words.len() * BLOCK);
         vectorised!(unpack(&self.words, flags.as_chunks_mut().0));
         flags.truncate(self.len);
         flags
@@ -105,9 +114,11 @@ impl Labels {
     /// # Errors
     /// Too little memory.
     pub fn to_floats(&self) -> Result<Vec<f64>> {
-        let mut values = filled(self.len, 0.0)?;
-        self.runs().iter().for_each(|run| values[run.clone()].fill(1.0));
-        Ok(values)
+        within_memory(|| {
+            let mut values = zeros(self.len);
+            self.runs().iter().for_each(|run| values[run.clone()].fill(1.0));
+            Ok(values)
+        })
     }
 
     /// The labels of `rows`, which may come in any order and repeat.
@@ -123,8 +134,9 @@ impl Labels {
     /// A row that is negative or past the end, or more than [`MAX_SAMPLES`] rows.
     pub fn take<R: Copy + Display + TryInto<usize>>(&self, rows: &[R]) -> Result<Self> {
         check_range("the length of a series", rows.len(), 0..=MAX_SAMPLES)?;
-        let mut words = vec![0; rows.len().div_ceil(BLOCK)];
+        let mut words = within_memory(|| Ok(zeros::<u64>(rows.len().div_ceil(BLOCK))))?;
         for (word, block) in words.iter_mut().zip(rows.chunks(BLOCK)) {
+            progress(BLOCK);
             for (bit, &row) in block.iter().enumerate() {
                 let Some(sample) = row.try_into().ok().filter(|&sample| sample < self.len) else {
                     let expected = format!("at least 0 and below {}", self.len);
@@ -143,7 +155,7 @@ impl Labels {
             let next = source.get(word + 1).copied().unwrap_or(0);
             ((u128::from(next) << BLOCK | u128::from(source[word])) >> shift) as u64 & mask
         };
-        Self::from_words(word_masks(0..range.len()).map(shifted).collect(), range.len())
+        Self::from_words(word_masks(0..range.len()).map(shifted).gather(), range.len())
     }
 
     /// The samples before `range` and after it, joined.
@@ -175,7 +187,7 @@ impl Labels {
     /// The samples that are anomalous here and not in `other`.
     pub(crate) fn except(&self, other: &Self) -> Self {
         Self::from_words(
-            self.words.iter().zip(&other.words).map(|(a, b)| a & !b).collect(),
+            self.words.iter().zip(&other.words).map(|(a, b)| a & !b).gather(),
             self.len,
         )
     }
@@ -232,7 +244,7 @@ impl Labels {
 
     /// A copy in which each range is set to the flag that comes with it.
     pub(crate) fn overwritten(&self, ranges: impl Iterator<Item = (Range<usize>, bool)>) -> Self {
-        let mut words = self.words.clone();
+        let mut words = copied(&self.words);
         for (range, flag) in ranges {
             for (word, mask) in word_masks(range) {
                 words[word] = if flag { words[word] | mask } else { words[word] & !mask };
@@ -277,14 +289,14 @@ fn find_runs<S: Simd>(_: S, words: &[u64], len: usize) -> Vec<Range<usize>> {
             while edges != 0 {
                 let position = index * BLOCK + edges.trailing_zeros() as usize;
                 match open.take() {
-                    Some(start) => runs.push(start..position),
+                    Some(start) => runs.put(start..position),
                     None => open = Some(position),
                 }
                 edges &= edges - 1;
             }
         }
     }
-    runs.extend(open.map(|start| start..len));
+    runs.put_all(open.map(|start| start..len));
     runs
 }
 

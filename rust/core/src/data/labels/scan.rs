@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::error::{Error, Result};
+use crate::memory::with_room;
 use crate::simd::{BLOCK, pack, vectorised};
 
 /// A type that labels can have: `bool`, `u8`, `i8`, `i32`, `i64`, `f32` or `f64`.
@@ -62,7 +63,7 @@ pub(super) fn scan<L: Label>(values: &[L]) -> Result<Vec<u64>> {
     let mut last = [L::default(); BLOCK];
     last[..rest.len()].copy_from_slice(rest);
 
-    let mut words = Vec::with_capacity(blocks.len() + 1);
+    let mut words = with_room(blocks.len() + 1);
     let mut marker = f64::NAN;
     for blocks in [blocks, &[last]] {
         if !vectorised!(pack_blocks(blocks, &mut words, &mut marker)) {

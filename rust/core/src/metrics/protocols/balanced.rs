@@ -7,6 +7,7 @@ use crate::data::labels::{AsLabels, Labels};
 use crate::error::{Result, check_range};
 use crate::kernels::series::Series;
 use crate::kernels::sliding::trailing_max;
+use crate::memory::{copied, filled};
 use crate::options::Fields;
 
 /// The protocol of [`balanced_point_adjusted`], with its option.
@@ -42,7 +43,7 @@ impl BalancedPointAdjusted {
     /// The highest threshold at which each sample ends up flagged, scored like any other series.
     fn with_levels<T>(&self, series: &Series, apply: impl FnOnce(&Series) -> T) -> T {
         let (truth, reach) = (&*series.truth, self.reach(&series.truth));
-        let mut padded = vec![f64::NAN; truth.len() + reach];
+        let mut padded = filled(truth.len() + reach, f64::NAN);
         series.scores.read(0, &mut padded[..truth.len()]);
         truth.runs().iter().for_each(|event| padded[event.clone()].fill(f64::NAN));
         trailing_max(&mut padded, 2 * reach + 1);
@@ -85,6 +86,6 @@ impl Rules<PointReport> for BalancedPointAdjusted {
     }
 
     fn candidates<'s>(&self, series: &'s Series) -> Cow<'s, [f64]> {
-        self.with_levels(series, |levels| Pointwise.candidates(levels).into_owned()).into()
+        self.with_levels(series, |levels| copied(&Pointwise.candidates(levels))).into()
     }
 }

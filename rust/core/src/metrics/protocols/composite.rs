@@ -8,6 +8,7 @@ use crate::data::labels::{AsLabels, Labels};
 use crate::error::Result;
 use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
+use crate::memory::Gather;
 
 /// The protocol of [`composite`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -76,7 +77,7 @@ impl Rules<CompositeReport> for Composite {
     fn sweep(&self, series: &Series, thresholds: &[f64], mut visit: impl FnMut(f64, f64)) {
         let events = series.truth.runs();
         let peaks = events.iter().map(|event| series.scores.max_in(event.clone()));
-        let peaks = Tally::of(peaks.filter(|peak| !peak.is_nan()).collect());
+        let peaks = Tally::of(peaks.filter(|peak| !peak.is_nan()).gather());
         let mut detected = peaks.at_thresholds(thresholds);
         Pointwise.sweep(series, thresholds, |precision, _| {
             visit(precision, f64::from(detected.next().unwrap_or(0)) / events.len() as f64);

@@ -8,6 +8,7 @@ use crate::data::intervals::Events;
 use crate::data::labels::{AsLabels, Labels};
 use crate::error::{Result, check_range};
 use crate::kernels::series::Series;
+use crate::memory::{Gather, Grow};
 use crate::options::Fields;
 
 /// The protocol of [`etapr`], with its options.
@@ -107,7 +108,7 @@ impl Rules<Rates> for Etapr {
             .iter()
             .map(node(self.theta_r))
             .chain(flagged.runs().iter().map(node(self.theta_p)))
-            .collect();
+            .gather();
         let mut links: Vec<([usize; 2], f64)> = Vec::new();
         Events::of_runs(truth).for_each_overlap(
             &Events::of_runs(flagged),
@@ -119,19 +120,19 @@ impl Rules<Rates> for Etapr {
                     node.links = if node.links.is_empty() { links.len() } else { node.links.start }
                         ..links.len() + 1;
                 }
-                links.push((ends, shared));
+                links.put((ends, shared));
             },
         );
 
         // Dropping a node takes its overlap from its neighbours, which may then fall short too.
-        let mut suspects: Vec<usize> = (0..nodes.len()).collect();
+        let mut suspects: Vec<usize> = (0..nodes.len()).gather();
         while let Some(suspect) = suspects.pop() {
             if nodes[suspect].falls_short() {
                 nodes[suspect].is_kept = false;
                 for &([event, run], shared) in &links[nodes[suspect].links.clone()] {
                     let other = event + run - suspect;
                     nodes[other].shared -= shared;
-                    suspects.push(other);
+                    suspects.put(other);
                 }
             }
         }

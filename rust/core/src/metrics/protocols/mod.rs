@@ -21,6 +21,7 @@ use crate::error::{Result, check_lengths};
 use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
 use crate::kernels::sweep::Contest;
+use crate::memory::within_memory;
 use crate::options::Fields;
 pub(crate) use affiliation::Zone;
 pub use affiliation::{Affiliation, AffiliationReport, affiliation};
@@ -81,7 +82,7 @@ fn with_pair<P: Protocol + ?Sized, T>(
     protocol.check()?;
     let (truth, flagged) = (y_true.as_labels()?, y_pred.as_labels()?);
     check_lengths(truth.len(), flagged.len())?;
-    Ok(apply(protocol, &truth, &flagged))
+    within_memory(|| Ok(apply(protocol, &truth, &flagged)))
 }
 
 /// What a protocol has to define. Options and lengths are checked before any other call.

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{AnyProtocol, EventWeight, PointReport, Protocol, Rules, Totals, with_pair};
+use crate::cancel::progress;
 use crate::data::labels::{AsLabels, Labels};
 use crate::error::{Result, check_range};
 use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
+use crate::memory::{Grow, with_room};
 
 /// Point adjustment (Xu et al. 2018), and its stricter forms. The default is the classic one.
 ///
@@ -120,15 +122,16 @@ impl PointAdjusted {
 
     /// The highest threshold at which each anomalous sample counts as found.
     pub(super) fn levels(&self, series: &Series, weight: EventWeight) -> Tally {
-        let mut levels = Vec::with_capacity(series.truth.runs().len());
+        let mut levels = with_room(series.truth.runs().len());
         let mut scored = Vec::new();
         for event in series.truth.runs() {
+            progress(event.len());
             let in_time = series.scores.max_in(self.head(event));
             if in_time.is_nan() {
                 continue;
             }
             if self.fills(1, event.len()) {
-                levels.push((in_time, weight.of(event.len())));
+                levels.put((in_time, weight.of(event.len())));
                 continue;
             }
             series.scores.scored_in(event.clone(), &mut scored);
@@ -139,10 +142,10 @@ impl PointAdjusted {
             {
                 let (higher, &mut filling, _) =
                     scored.select_nth_unstable_by(needed - 1, |a, b| b.total_cmp(a));
-                levels.push((filling.min(in_time), event.len() - higher.len()));
+                levels.put((filling.min(in_time), event.len() - higher.len()));
                 alone = higher;
             }
-            levels.extend(alone.iter().map(|score| (score.min(in_time), 1)));
+            levels.put_all(alone.iter().map(|score| (score.min(in_time), 1)));
         }
         Tally::weighted(levels)
     }

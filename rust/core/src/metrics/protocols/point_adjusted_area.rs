@@ -1,11 +1,13 @@
 //! The area under PA%K, which spares the choice of `k`.
 
 use super::PointAdjusted;
+use crate::cancel::progress;
 use crate::data::labels::{AsLabels, RunIndex};
 use crate::data::scores::Scores;
 use crate::error::Result;
 use crate::kernels::series::Series;
 use crate::kernels::sweep::Steps;
+use crate::memory::{filled, within_memory};
 
 /// The area under the best PA%K F1 as `k` goes from 0 to 1 in tenths. NaN without events.
 ///
@@ -20,7 +22,7 @@ pub fn point_adjusted_area<'a>(
     y_true: &'a (impl AsLabels + ?Sized),
     scores: impl Into<Scores<'a>>,
 ) -> Result<f64> {
-    Ok(Series::new(y_true, scores)?.point_adjusted_area())
+    within_memory(|| Ok(Series::new(y_true, scores)?.point_adjusted_area()))
 }
 
 impl Series<'_> {
@@ -31,13 +33,14 @@ impl Series<'_> {
         let protocols: [_; SHARES] =
             std::array::from_fn(|tenths| PointAdjusted { k: tenths as f64 / 10.0, delay: None });
         // Per event: its flagged samples, and the number of protocols that have filled it.
-        let mut progress = vec![(0_u32, 0_u32); events.runs.len()];
+        let mut states = filled(events.runs.len(), (0_u32, 0_u32));
         // Per protocol: the samples that filling adds to the flagged ones.
         let (mut added, mut best) = ([0.0; SHARES], [0.0; SHARES]);
         for (step, samples) in Steps::new(self, &self.truth, None).iter() {
+            progress(samples.len());
             for &sample in samples {
                 let event = events.started_before(sample as usize + 1) - 1;
-                let ((count, filled), len) = (&mut progress[event], events.runs[event].len());
+                let ((count, filled), len) = (&mut states[event], events.runs[event].len());
                 *count += 1;
                 for (tenths, added) in (0..).zip(&mut added) {
                     *added -= f64::from(tenths < *filled);

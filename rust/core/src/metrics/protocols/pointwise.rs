@@ -7,6 +7,7 @@ use crate::data::labels::{AsLabels, Labels};
 use crate::error::Result;
 use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
+use crate::memory::Gather;
 
 /// The protocol of [`pointwise`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -50,7 +51,7 @@ impl Rules<PointReport> for Pointwise {
     fn false_alarm_rates(&self, series: &Series, thresholds: &[f64]) -> Option<Vec<f64>> {
         let n_normal = (series.truth.len() - series.truth.count()) as f64;
         let counts = series.false_alarms(thresholds).into_iter();
-        Some(counts.map(|alarms| f64::from(alarms) / n_normal).collect())
+        Some(counts.map(|alarms| f64::from(alarms) / n_normal).gather())
     }
 
     fn candidates<'s>(&self, series: &'s Series) -> Cow<'s, [f64]> {

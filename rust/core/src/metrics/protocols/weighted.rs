@@ -7,6 +7,7 @@ use super::{PointAdjusted, PointReport, Protocol, Rules, Totals};
 use crate::data::labels::Labels;
 use crate::error::{Error, Result};
 use crate::kernels::series::Series;
+use crate::memory::copied;
 use crate::options::{Choice, Fields};
 
 /// What an event of `n` samples counts for, as a hit or as a miss. A false alarm counts 1.
@@ -108,6 +109,6 @@ impl Rules<PointReport> for WeightedPointAdjusted {
     }
 
     fn candidates<'s>(&self, series: &'s Series) -> Cow<'s, [f64]> {
-        self.adjustment.levels(series, self.weight).values().to_vec().into()
+        copied(self.adjustment.levels(series, self.weight).values()).into()
     }
 }

@@ -8,6 +8,7 @@ use crate::data::scores::Scores;
 use crate::error::{Result, check_positive_share};
 use crate::kernels::ranking::Ranks;
 use crate::kernels::series::Series;
+use crate::memory::within_memory;
 
 /// The chance that an anomalous sample outscores a normal one, with ties counting half.
 ///
@@ -24,7 +25,7 @@ pub fn roc_auc<'a>(
     y_true: &'a (impl AsLabels + ?Sized),
     scores: impl Into<Scores<'a>>,
 ) -> Result<f64> {
-    Ok(Series::new(y_true, scores)?.roc_auc())
+    within_memory(|| Ok(Series::new(y_true, scores)?.roc_auc()))
 }
 
 /// The area under the precision-recall curve, as a sum of steps over the distinct scores.
@@ -42,7 +43,7 @@ pub fn average_precision<'a>(
     y_true: &'a (impl AsLabels + ?Sized),
     scores: impl Into<Scores<'a>>,
 ) -> Result<f64> {
-    Ok(Series::new(y_true, scores)?.average_precision())
+    within_memory(|| Ok(Series::new(y_true, scores)?.average_precision()))
 }
 
 /// The highest threshold whose recall reaches `target_recall`, and what it costs.
@@ -120,18 +121,22 @@ impl Series<'_> {
     /// A target outside (0, 1].
     pub fn false_alarm_rate_at_recall(&self, target_recall: f64) -> Result<Option<OperatingPoint>> {
         check_positive_share("target_recall", target_recall)?;
+        within_memory(|| Ok(self.point_at_recall(target_recall)))
+    }
+
+    fn point_at_recall(&self, target_recall: f64) -> Option<OperatingPoint> {
         let anomalous = self.anomalous();
         // Compared as a quotient: 7 of 100 reaches 0.07, although 0.07 * 100 exceeds 7.
         let recall = |hits: u32| f64::from(hits) / anomalous.total() as f64;
         let cut = anomalous.at_least().partition_point(|&hits| recall(hits) < target_recall);
-        let Some(&threshold) = anomalous.values().get(cut) else { return Ok(None) };
+        let &threshold = anomalous.values().get(cut)?;
         let normal = Ranks::new(self.scores, self.truth.words(), &[threshold]);
         let (hits, [_, false_alarms]) = (anomalous.at_least()[cut], normal.pairs()[0]);
-        Ok((normal.total() > 0).then(|| OperatingPoint {
+        (normal.total() > 0).then(|| OperatingPoint {
             threshold,
             recall: recall(hits),
             false_alarm_rate: f64::from(false_alarms) / normal.total() as f64,
             precision: f64::from(hits) / f64::from(hits + false_alarms),
-        }))
+        })
     }
 }

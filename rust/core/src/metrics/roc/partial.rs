@@ -2,6 +2,7 @@
 
 use crate::error::{Result, check_positive_share};
 use crate::kernels::series::Series;
+use crate::memory::within_memory;
 
 impl Series<'_> {
     /// The area under the ROC curve up to a false positive rate of `max_fpr`.
@@ -21,9 +22,9 @@ impl Series<'_> {
     pub fn partial_roc_auc(&self, max_fpr: f64) -> Result<f64> {
         check_positive_share("max_fpr", max_fpr)?;
         if max_fpr == 1.0 {
-            return Ok(self.roc_auc());
+            return within_memory(|| Ok(self.roc_auc()));
         }
-        let (anomalous, normal) = (self.anomalous(), self.normal());
+        let (anomalous, normal) = within_memory(|| Ok((self.anomalous(), self.normal())))?;
         if anomalous.total() == 0 || normal.total() == 0 {
             return Ok(f64::NAN);
         }

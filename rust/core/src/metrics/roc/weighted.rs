@@ -5,6 +5,7 @@ use crate::data::scores::Scores;
 use crate::error::{Result, check_positive_share};
 use crate::kernels::ranking::WeightedRanks;
 use crate::kernels::series::Series;
+use crate::memory::within_memory;
 
 impl Series<'_> {
     /// [`Self::roc_auc`], where a sample of weight 3 counts as three samples.
@@ -33,7 +34,7 @@ impl Series<'_> {
         max_fpr: f64,
     ) -> Result<f64> {
         check_positive_share("max_fpr", max_fpr)?;
-        let ranks = WeightedRanks::new(&self.truth, self.scores, sample_weight.into())?;
+        let ranks = self.weighted_ranks(sample_weight.into())?;
         Ok(ranks.map_or(f64::NAN, |WeightedRanks { hits, alarms, anomalous, normal }| {
             let rates = alarms.iter().map(|pair| pair.map(|alarms| alarms / normal));
             standardised_area(hits.into_iter().zip(rates), anomalous, max_fpr)
@@ -48,7 +49,7 @@ impl Series<'_> {
         &self,
         sample_weight: impl Into<Scores<'w>>,
     ) -> Result<f64> {
-        let ranks = WeightedRanks::new(&self.truth, self.scores, sample_weight.into())?;
+        let ranks = self.weighted_ranks(sample_weight.into())?;
         Ok(ranks.map_or(f64::NAN, |ranks| {
             let (mut area, mut hits) = (0.0, 0.0);
             for (&new_hits, &[_, false_alarms]) in ranks.hits.iter().zip(&ranks.alarms) {
@@ -57,5 +58,9 @@ impl Series<'_> {
             }
             area / ranks.anomalous
         }))
+    }
+
+    fn weighted_ranks(&self, weights: Scores) -> Result<Option<WeightedRanks>> {
+        within_memory(|| WeightedRanks::new(&self.truth, self.scores, weights))
     }
 }

@@ -12,6 +12,7 @@ use crate::data::scores::Scores;
 use crate::error::{Result, check_range};
 use crate::kernels::grid::MAX_THRESHOLDS;
 use crate::kernels::series::Series;
+use crate::memory::within_memory;
 use crate::options::Choice;
 
 /// The widest buffer. Time grows with its product with the number of samples near events.
@@ -129,12 +130,14 @@ impl Series<'_> {
     fn mean_areas(&self, narrowest: usize, buffer: Buffer) -> Result<Areas> {
         buffer.check()?;
         let has_both = (1..self.truth.len()).contains(&self.truth.count());
-        Ok(match has_both.then(|| near::Surface::new(self, buffer)) {
-            Some(surface) if surface.n_scored > 0.0 => {
-                let zones = zones::Zones::new(self, buffer.variant);
-                surface.mean_areas(zones, narrowest..buffer.window + 1)
-            }
-            _ => Areas { roc: f64::NAN, pr: f64::NAN },
+        within_memory(|| {
+            Ok(match has_both.then(|| near::Surface::new(self, buffer)) {
+                Some(surface) if surface.n_scored > 0.0 => {
+                    let zones = zones::Zones::new(self, buffer.variant);
+                    surface.mean_areas(zones, narrowest..buffer.window + 1)
+                }
+                _ => Areas { roc: f64::NAN, pr: f64::NAN },
+            })
         })
     }
 }

@@ -8,6 +8,7 @@ use crate::data::scores::Scores;
 use crate::error::{Error, Result, check_range};
 use crate::kernels::finite::{finite_above, finite_quantile, mean_plus_deviations};
 use crate::kernels::series::Series;
+use crate::memory::within_memory;
 use pareto::Pareto;
 pub use validation::Validation;
 
@@ -89,7 +90,10 @@ impl ThresholdRule {
     /// no labels or too few rows.
     pub fn fit<'a>(&self, scores: impl Into<Scores<'a>>, truth: Option<&Labels>) -> Result<f64> {
         self.check()?;
-        let scores = scores.into();
+        within_memory(|| self.threshold_of(scores.into(), truth))
+    }
+
+    fn threshold_of(&self, scores: Scores, truth: Option<&Labels>) -> Result<f64> {
         let bar = match *self {
             Self::Quantile { q } => finite_quantile(scores, q).ok_or(Error::NothingToFit)?.0,
             Self::Sigma { k } => mean_plus_deviations(scores, k).ok_or(Error::NothingToFit)?,
@@ -135,7 +139,9 @@ impl ThresholdRule {
             _ => threshold,
         };
         let len = series.truth.len();
-        Ok(Fitted { threshold, test: series.rows(self.first_tested_row(len)..len) })
+        within_memory(|| {
+            Ok(Fitted { threshold, test: series.rows(self.first_tested_row(len)..len) })
+        })
     }
 
     /// The labels of [`Fitted::test`], which do not depend on any scores.

@@ -3,6 +3,8 @@
 //! For a given ratio of shape to scale, the best shape is the mean of `ln(1 + ratio * excess)`
 //! (Grimshaw 1993). That leaves a search in one dimension: first on a grid, then by golden section.
 
+use crate::cancel::progress;
+
 /// The tail `(1 + shape * excess / scale) ^ (-1 / shape)`.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Pareto {
@@ -45,6 +47,7 @@ impl Pareto {
 
     /// The best fit whose ratio is `exp(place) - 1`, and its mean log-likelihood.
     fn at(place: f64, excesses: &[f64]) -> (Self, f64) {
+        progress(excesses.len());
         let (ratio, count) = (place.exp_m1(), excesses.len() as f64);
         if ratio == 0.0 {
             let scale = excesses.iter().sum::<f64>() / count;

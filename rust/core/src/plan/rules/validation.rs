@@ -4,6 +4,7 @@ use crate::data::scores::Scores;
 use crate::error::{Error, Result};
 use crate::kernels::finite::Extent;
 use crate::kernels::series::Series;
+use crate::memory::Gather;
 use crate::metrics::protocols::{AnyProtocol, Dispatch, Pointwise};
 use crate::metrics::search::Search;
 
@@ -60,8 +61,7 @@ impl Validation {
     /// The best threshold if only the scores that pass `counts` can be flagged, or NaN.
     fn best_among(&self, part: &Series, counts: impl Fn(f64) -> bool) -> Result<f64> {
         let all = (0..part.truth.len()).map(|row| part.scores.get(row));
-        let kept: Vec<f64> =
-            all.map(|score| if counts(score) { score } else { f64::NAN }).collect();
+        let kept: Vec<f64> = all.map(|score| if counts(score) { score } else { f64::NAN }).gather();
         let series = Series::new(&*part.truth, Scores::from(&kept))?;
         Ok(self.protocol.best_threshold(&series, self.search)?.threshold)
     }
