@@ -110,7 +110,7 @@ def _scalar(value: Any) -> Any:
     if isinstance(value, timedelta | np.timedelta64):
         ticks = in_nanoseconds(value, "a length of time")
         seconds = f"{abs(ticks) // SECOND}.{abs(ticks) % SECOND:09}".rstrip("0").removesuffix(".")
-        return f"{'-' * (ticks < 0)}PT{seconds}S"
+        return f"-PT{seconds}S" if ticks < 0 else f"PT{seconds}S"
     if isinstance(value, np.datetime64):
         is_date = np.datetime_data(value.dtype)[0] in "YMWD"
         is_whole = not is_date and value == value.astype("M8[s]")

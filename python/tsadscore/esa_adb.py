@@ -14,7 +14,7 @@ from ._inputs.batch import Series, map_series
 from ._inputs.columns import as_labels
 from ._inputs.groups import Grouping, numbered
 from ._inputs.logs import Log, key_column, read_log, read_span, refuse_rows, require_columns
-from ._inputs.options import as_flag, as_float, as_items
+from ._inputs.options import as_flag, as_float, one_or_several
 from ._inputs.spelling import refuse_near_misses
 from ._inputs.time.axis import strictly_forward
 from ._inputs.time.clocks import MISSING, Clock, midnight_error
@@ -96,9 +96,10 @@ def score(
         tested,
         *options,
     )
-    unasked = ("channel_",) * (not has_channels) + ("subsystem_",) * (subsystems is None)
-    asked = {key: value for key, value in scores.items() if not key.startswith(unasked)}
-    return cast("EsaAdbScores", asked)
+    for part, is_asked in (("channel", has_channels), ("subsystem", subsystems is not None)):
+        if not is_asked:
+            del scores[f"{part}_precision"], scores[f"{part}_recall"], scores[f"{part}_f"]
+    return cast("EsaAdbScores", scores)
 
 
 def _read_predictions(predictions: Any) -> dict[Any, tuple[_core._Axis, _core.Labels, Clock]]:
@@ -123,7 +124,9 @@ def _read_predictions(predictions: Any) -> dict[Any, tuple[_core._Axis, _core.La
 
 
 def _read_labels(labels: Any, has_channels: bool) -> Log:
-    wanted = ["ID", *["Channel"] * has_channels, "StartTime", "EndTime"]
+    wanted = ["ID", "Channel", "StartTime", "EndTime"]
+    if not has_channels:
+        wanted.remove("Channel")
     table = require_columns(labels, "labels", wanted)
     log = read_log(table, "labels", names={"start": "StartTime", "end": "EndTime"})
     if not len(log.start):
@@ -164,7 +167,7 @@ def _number_subsystems(subsystems: Any, predicted: Collection[Any]) -> dict[Any,
         raise ValueError("subsystems needs predictions by channel: pass a dict of series")
     numbers: dict[Any, int] = {}
     for number, (name, channels) in enumerate(subsystems.items()):
-        for channel in _one_or_several(channels, f"subsystems[{name!r}]"):
+        for channel in _distinct(channels, f"subsystems[{name!r}]"):
             if numbers.setdefault(channel, number) != number:
                 raise ValueError(f"the channel {channel!r} is in two subsystems")
     if unknown := [channel for channel in predicted if channel not in numbers]:
@@ -179,13 +182,13 @@ def _selected_rows(log: Log, select: Any) -> Array:
         )
     is_selected = np.ones(len(log.start), bool)
     for column, values in (select or {}).items():
-        wanted = _one_or_several(values, f"select[{column!r}]")
+        wanted = _distinct(values, f"select[{column!r}]")
         held = key_column(log, "labels", column, "select")
         # Not a `Grouping`, since a row may lack a value here.
         name, backend = f"labels[{column!r}]", backend_of(held)
         groups = numbered(held, name)
         items = backend.keys_at(held, groups.first_rows())
-        distinct = _one_or_several(items, name)
+        distinct = _distinct(items, name)
         refuse_near_misses(distinct, wanted, column)
         is_selected &= np.array([item in wanted for item in items])[groups.numbers()]
         if not is_selected.any():
@@ -196,9 +199,8 @@ def _selected_rows(log: Log, select: Any) -> Array:
     return is_selected
 
 
-def _one_or_several(values: Any, name: str) -> dict[Any, None]:
-    is_several = isinstance(values, Iterable) and not isinstance(values, str)
+def _distinct(values: Any, name: str) -> dict[Any, None]:
     try:
-        return dict.fromkeys(as_items(values, name) if is_several else [values])
+        return dict.fromkeys(one_or_several(values, name))
     except TypeError as error:
         raise TypeError(f"{name} must hold values such as text or integers") from error

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from . import _core
 from ._inputs.batch import Input, Series, map_series
 from ._inputs.columns import as_labels, as_scores
-from ._inputs.options import as_count
+from ._inputs.options import as_count, check_choice
 from ._inputs.signatures import By, per_series
 from .results import TsbAdMetrics
 
@@ -47,8 +47,7 @@ def get_metrics(
     >>> metrics["AUC-ROC"], metrics["PA-F1"]
     (0.75, 1.0)
     """
-    if not isinstance(version, str) or version not in ("opt", "opt_mem"):
-        raise ValueError(f"version must be one of opt, opt_mem, not {version!r}")
+    check_choice(version, "version", ("opt", "opt_mem"))
     window = as_count(slidingWindow, "slidingWindow", 0, _core.MAX_WINDOW)
     n_thresholds = as_count(thre, "thre", 2, _core.MAX_THRESHOLDS)
     inputs: list[Input] = [("labels", labels, as_labels), ("score", score, as_scores)]

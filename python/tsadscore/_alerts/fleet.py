@@ -64,15 +64,17 @@ def read_fleet(
 ) -> tuple[list[Scored], Array]:
     """Each series and the number of its key: from a long table, or else a dict or a wide frame."""
     fleet: list[Scored] = []
-    is_long = bool(own) and all(name is not None for name in own)
-    by = None if not is_long else own if len(own) > 1 else own[0]
+    by = None
+    if own and all(name is not None for name in own):
+        by = own if len(own) > 1 else own[0]
     map_series(
         lambda one: fleet.append(read_scored(one, period)), [("scores", scores, as_scores)], by
     )
     if not any(len(series.scores) for series in fleet):
         raise ValueError("scores is empty")
     paths = [series.path for series in fleet]
-    if any(len(path) > bool(keys.names) for path in paths):
+    depth = 1 if keys.names else 0
+    if any(len(path) > depth for path in paths):
         raise ValueError(
             f"scores holds several series, {reprlib.repr([*dict.fromkeys(x[0] for x in paths)])}. "
             "Keep one column of scores. If they are a fleet's, name the column of incidents that "

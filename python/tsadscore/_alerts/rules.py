@@ -1,4 +1,4 @@
-"""From scores to an alert rule: the log that one would write, every threshold, and the best."""
+"""From scores to an alert rule: the figures at every threshold, and the best rule."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from .. import _core
 from .._inputs.logs import ColumnNames, refuse_unused_names
-from .._inputs.options import as_float, as_items
+from .._inputs.options import as_float, one_or_several
 from .._inputs.time.durations import Duration
 from .._inputs.time.epochs import Unit
 from ..results import AlertCurve, AlertRule
@@ -157,8 +157,7 @@ def choose_alert_rule(
 
 
 def as_holds(hold: Any) -> list[Any]:
-    is_several = isinstance(hold, Iterable) and not isinstance(hold, str)
-    holds = as_items(hold, "hold") if is_several else [hold]
+    holds = one_or_several(hold, "hold")
     if not holds:
         raise ValueError("hold is empty: give at least one, such as 0")
     return holds

@@ -191,8 +191,9 @@ class Events:
             zone: Any = "UTC" if self._clock.zone else "naive"
             head = np.datetime_as_string(head.view("M8[ns]"), "auto", zone)  # type: ignore[assignment]
         shown = [f"{start}" if start == end else f"{start}..{end}" for start, end in head]
-        more = [f"and {len(self) - len(head)} more"] * (len(self) > len(head))
-        return f"Events([{', '.join(shown + more)}])"
+        if len(self) > len(head):
+            shown.append(f"and {len(self) - len(head)} more")
+        return f"Events([{', '.join(shown)}])"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self._set.bounds(), *self._clock)

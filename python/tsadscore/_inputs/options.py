@@ -77,6 +77,17 @@ def as_items(values: Any, name: str) -> list[Any]:
         raise ValueError(f"{name} holds an item that is out of range: {error}") from None
 
 
+def one_or_several(values: Any, name: str) -> list[Any]:
+    """The items of a collection, or else a list of this one value. Text is one value."""
+    is_several = isinstance(values, Iterable) and not isinstance(values, str)
+    return as_items(values, name) if is_several else [values]
+
+
+def check_choice(value: Any, name: str, choices: tuple[str, ...]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+
+
 def as_ranges(ranges: Any, name: str) -> list[tuple[int, int]]:
     """``(start, end)`` pairs of integers, from any iterable of pairs or a two-column table."""
     if type(ranges) is not list:
@@ -124,8 +135,7 @@ def as_share(value: Any, name: str) -> float:
 
 def as_names(names: Any, name: str) -> list[str]:
     """One name or several, without repeats."""
-    is_several = isinstance(names, Iterable) and not isinstance(names, str)
-    listed = as_items(names, name) if is_several else [names]
+    listed = one_or_several(names, name)
     if not all(isinstance(item, str) for item in listed):
         raise TypeError(f"{name} must be a name or a list of names, not {reprlib.repr(names)}")
     if not listed:

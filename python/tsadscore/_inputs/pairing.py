@@ -205,6 +205,8 @@ def _show(index: RowIndex) -> str:
 
 def _difference(first: Array, second: Array) -> str:
     shared = min(len(first), len(second))
-    for row in np.flatnonzero(first[:shared] != second[:shared])[:1]:
+    differ = first[:shared] != second[:shared]
+    if differ.any():
+        row = differ.argmax()
         return f"one goes on to {show_tick(first[row])} and the other to {show_tick(second[row])}"
     return f"only one has {show_tick(max(first, second, key=len)[shared])}"

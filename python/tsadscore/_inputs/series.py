@@ -153,7 +153,8 @@ def _take_time_column(columns: dict[Any, Any], frame: Any, name: str) -> Axis | 
             f"{name} has several time columns, {list(times)}: keep only the one that is its axis. "
             "If its rows are events, to_labels makes labels of them."
         )
-    for key, stamps in times.items():
-        column = columns.pop(key)
-        return Axis(*stamps, name, (key, column), backend_of(column).longest_span(column))
-    return None
+    if not times:
+        return None
+    key, stamps = times.popitem()
+    column = columns.pop(key)
+    return Axis(*stamps, name, (key, column), backend_of(column).longest_span(column))

@@ -55,8 +55,11 @@ def diagnosis(
     >>> diagnosis([[0, 0, 0, 0], [0, 1, 0, 0]], [[1, 1, 1, 1], [0, 5, 5, 0]])
     {'hit_rate': 0.5, 'ndcg': 0.5, 'chance': 0.25}
     """
-    if isinstance(variant, str) and variant == ("ips" if y_pred is None else "row"):
-        raise ValueError(f"variant={variant!r} {'needs' if y_pred is None else 'takes no'} y_pred")
+    if isinstance(variant, str):  # the core refuses all else
+        if variant == "ips" and y_pred is None:
+            raise ValueError("variant='ips' needs y_pred")
+        if variant == "row" and y_pred is not None:
+            raise ValueError("variant='row' takes no y_pred")
     share = as_float(share, "share")
     if share >= 100:  # it would name every channel, and so give any scores a hit rate of 1
         raise ValueError(f"share={share:g} looks like a percentage: pass 1.5 for 150%")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from .. import _core
-from .._inputs.options import as_count, as_float, as_items
+from .._inputs.options import as_count, as_float, one_or_several
 from .metric import Metric
 
 if TYPE_CHECKING:
@@ -82,9 +82,8 @@ def as_metrics(metrics: Any) -> dict[str, Metric | Function]:
                 raise TypeError(f"the keys of metrics must be text, not {reprlib.repr(key)}")
         chosen = {key: as_metric(one, f"metrics[{key!r}]") for key, one in metrics.items()}
     else:
-        is_several = isinstance(metrics, Iterable) and not isinstance(metrics, str)
         chosen = {}
-        for one in as_items(metrics, "metrics") if is_several else [metrics]:
+        for one in one_or_several(metrics, "metrics"):
             if not isinstance(one, str | Metric):
                 raise TypeError(
                     f"metrics must be a name, a metric(...) or a list of those, not "

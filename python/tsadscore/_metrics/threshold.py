@@ -37,7 +37,6 @@ class Thresholds:
         elif threshold is not None:
             self._chosen = as_threshold(threshold, "threshold")
         every = self._chosen.values() if isinstance(self._chosen, dict) else [self._chosen]
-        self.are_given = threshold is not None
         self.have_rules = any(isinstance(one, Rule) for one in every)
         self.depend_on_order = any(isinstance(one, Validation) for one in every)
         self._calibration = None

@@ -42,9 +42,10 @@ def pairwise(
     verdict = Verdict(board, metric, alpha, names)
     n_rows = len(verdict.labels)
     has_p_values = n_rows <= _MOST_WITH_P_VALUES
+    shading = "Dark: they differ. Light: not significant"
     caption = [
         f"In order of mean rank by {verdict.metric} over {verdict.n_series} series",
-        f"{'p-values. ' * has_p_values}Dark: they differ. Light: not significant",
+        f"p-values. {shading}" if has_p_values else shading,
     ]
     ax = verdict.axes(ax, caption, numbered=True)
 

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, Literal
 
 from ..._inputs.backends import FrameLibrary, frame_backend
-from ..._inputs.options import as_items, as_share
+from ..._inputs.options import as_share, check_choice, one_or_several
 from ..._metrics.metric import Metric
 from ...results import Significance
 from . import combining, files, frames, tables
@@ -177,8 +177,7 @@ class Leaderboard:
         >>> board.summary()[0]["roc_auc_rank"]
         1...
         """
-        if not isinstance(average, str) or average not in ("pooled", "series"):
-            raise ValueError(f"average must be one of pooled, series, not {average!r}")
+        check_choice(average, "average", ("pooled", "series"))
         if by is None:
             return summarise(self._records, average == "pooled")
         if not isinstance(by, str) or by != "dataset":
@@ -295,7 +294,7 @@ class Leaderboard:
         """The key of each metric, which may be given as its key or as its value."""
         known = {info.metric: key for key, info in self._records.metrics.items() if info.metric}
         keys = []
-        for one in _listed(metrics, (), "metrics"):
+        for one in one_or_several(metrics, "metrics"):
             if not isinstance(one, str | Metric):
                 raise TypeError(f"metrics must be a name or a list of names, not {one!r}")
             keys.append(known.get(one, str(one)) if isinstance(one, Metric) else one)
@@ -307,12 +306,9 @@ class Leaderboard:
 
 
 def _listed(names: Any, known: Iterable[Hashable], role: str) -> list[Any]:
-    """One name or several. A tuple is one, if the board has such a name."""
-    if names is None and role != "metrics":
+    """One name, several, or for None all. A tuple is one, if the board has such a name."""
+    if names is None:
         return list(known)
-    is_one = not isinstance(names, Iterable) or isinstance(names, str)
-    return (
-        [names]
-        if is_one or (type(names) is tuple and names in list(known))
-        else as_items(names, role)
-    )
+    if type(names) is tuple and names in list(known):
+        return [names]
+    return one_or_several(names, role)

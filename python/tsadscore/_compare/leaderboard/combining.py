@@ -101,10 +101,10 @@ def _check_same(role: str, left: Collection[Any], right: Collection[Any]) -> Non
 
 def _joint_metric(key: str, left: MetricInfo, right: MetricInfo) -> MetricInfo:
     # Digests differ between versions of Python, which must not keep saved boards apart.
-    if any(left) and any(right) and (left.metric, left.function) != (right.metric, right.function):
-        first, second = (info.metric or info.function for info in (left, right))
+    first, second = (info.metric or info.function for info in (left, right))
+    if first and second and first != second:
         raise ValueError(f"the key {key!r} is {first} in one board and {second} in the other")
-    return left if any(left) else right
+    return left if first else right
 
 
 def _joint_series(name: Hashable, left: SeriesInfo, right: SeriesInfo) -> SeriesInfo:

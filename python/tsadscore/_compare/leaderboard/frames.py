@@ -54,10 +54,8 @@ def from_frame(frame: Any, metric: Any, datasets: Any) -> Records:
             {key: x for key, x in levels if key is not None} | columns
         )
     elif isinstance(metric, str):
-        values, own_datasets = (
-            _read_wide([level for _, level in levels], _filled(columns), metric),
-            None,
-        )
+        values = _read_wide([level for _, level in levels], _filled(columns), metric)
+        own_datasets = None
     else:
         raise TypeError(f"metric must be the name of what the frame holds, not {metric!r}")
     if datasets is not None and own_datasets is not None:

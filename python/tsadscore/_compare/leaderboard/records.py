@@ -102,9 +102,6 @@ class Records:
     def has_runs(self) -> bool:
         return any(runs != _ONE_RUN for runs in self.runs.values())
 
-    def has_datasets(self) -> bool:
-        return any(info.dataset is not None for info in self.series.values())
-
     def ranked_metrics(self) -> list[str]:
         return [key for key, info in self.metrics.items() if not info.is_count]
 
@@ -120,7 +117,7 @@ def are_runs_of_one_detector(runs: list[Hashable]) -> bool:
 def check_metric_keys(keys: Iterable[str]) -> None:
     keys = list(keys)
     derived = (f"{key}_{ending}" for key in keys for ending in _SUMMARY_ENDINGS)
-    for taken in {*NAME_COLUMNS, *_SUMMARY_COLUMNS, *derived}.intersection(keys):
+    if taken := {*NAME_COLUMNS, *_SUMMARY_COLUMNS, *derived}.intersection(keys):
         raise ValueError(
-            f"{taken!r} is a column of the leaderboard's own: give that metric another key"
+            f"{min(taken)!r} is a column of the leaderboard's own: give that metric another key"
         )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ..._core import Outline
 from ..._inputs.columns import as_labels
-from ..._inputs.options import as_count, as_flag
+from ..._inputs.options import as_count, as_flag, check_choice
 from ..._inputs.signatures import By
 from ..._metrics.metric import Metric
 from ..._metrics.plan import Function, Metrics, Plan, make_plan
@@ -103,8 +103,7 @@ def leaderboard(
     >>> board.rows[0]
     {'detector': 'mine', 'series': 'a', 'roc_auc': 1.0}
     """
-    if not isinstance(errors, str) or errors not in ("raise", "record"):
-        raise ValueError(f"errors must be one of raise, record, not {errors!r}")
+    check_choice(errors, "errors", ("raise", "record"))
     workers, seed = Workers(threads, executor), as_count(seed, "seed")
     baselines: list[Hashable] = list(BASELINES) if as_flag(baseline, "baseline") else []
     if by is not None:
@@ -160,10 +159,8 @@ def _survey(
     for series, scoring in schedule.scorings.items():
         try:
             (truth,) = scoring.read(("labels", load_labels(schedule.labels, series), as_labels))
-            info, outlines[series] = (
-                describe(truth, scoring.tested(truth), scoring.plan),
-                Outline(truth),
-            )
+            info = describe(truth, scoring.tested(truth), scoring.plan)
+            outlines[series] = Outline(truth)
         except Exception as error:  # a lazy mapping may raise anything
             info = SeriesInfo(list(records.metrics), is_unreadable=True)
             for pair in _pairs_on(records, series):

@@ -135,15 +135,20 @@ def _columns(contest: Contest, name: Hashable, rank: float, is_pooled: bool) -> 
 
 
 def _health(records: Records) -> dict[Hashable, dict[str, float]]:
-    counts = {name: [0, 0, 0] for name in records.runs}
+    failed, unscored, samples = (dict.fromkeys(records.runs, 0) for _ in range(3))
     for pair in records.pairs():
-        cell, own = records.cells[pair], counts[pair.detector]
-        own[0] += cell.error is not None
-        own[1] += cell.n_unscored
-        own[2] += 0 if cell.error else records.series[pair.series].length or 0
+        cell = records.cells[pair]
+        if cell.error:
+            failed[pair.detector] += 1
+        else:
+            unscored[pair.detector] += cell.n_unscored
+            samples[pair.detector] += records.series[pair.series].length or 0
     return {
-        name: {"n_failed": failed, "unscored_share": unscored / samples if samples else math.nan}
-        for name, (failed, unscored, samples) in counts.items()
+        name: {
+            "n_failed": failed[name],
+            "unscored_share": unscored[name] / samples[name] if samples[name] else math.nan,
+        }
+        for name in records.runs
     }
 
 

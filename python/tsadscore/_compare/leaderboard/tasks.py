@@ -130,10 +130,8 @@ class Task:
 
     def _baseline(self, name: Hashable) -> Cell:
         (truth,) = self.scoring.read(("labels", self.labels, as_labels))
-        scores, tested = (
-            _core.baseline_scores(str(name), len(truth), self._seed()),
-            self.scoring.tested(truth),
-        )
+        scores = _core.baseline_scores(str(name), len(truth), self._seed())
+        tested = self.scoring.tested(truth)
         silent = Tested(tested, scores[len(truth) - len(tested) :], math.inf)
         if self.scoring.baseline_rule is None:
             return _cell(self.scoring.plan.without_threshold, silent)

@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import Any, get_args
 
 from ..._extras import require
+from ..options import check_choice
 from .plain import Backend, FrameLibrary, RowIndex, Times
 
 __all__ = [
@@ -41,12 +42,11 @@ def backend_named(library: str) -> Backend:
     return backend
 
 
-def frame_backend(choice: object, default: FrameLibrary | None = None) -> Backend:
+def frame_backend(choice: Any, default: FrameLibrary | None = None) -> Backend:
     """The library that a caller's ``backend=`` asks for, or else ``default``, or else pandas."""
     if choice is None:
         return backend_named(default or "pandas")
-    if not isinstance(choice, str) or choice not in _FRAME_LIBRARIES:
-        raise ValueError(f"backend must be one of {', '.join(_FRAME_LIBRARIES)}, not {choice!r}")
+    check_choice(choice, "backend", _FRAME_LIBRARIES)
     return backend_named(choice)
 
 

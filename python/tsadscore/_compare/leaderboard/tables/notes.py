@@ -40,7 +40,8 @@ def footnote(
         notes.append(f"Unfinished: {len(board.unfinished)} series, left out for all detectors.")
     if any(row["unscored_share"] > 0 for row in summary):
         exempt = ", ".join(names.of_metric(c.key) for c in contests if c.info.may_skip_unscored)
-        notes.append(f"Unscored samples rank last{exempt and f', except for {exempt}'}.")
+        exception = f", except for {exempt}" if exempt else ""
+        notes.append(f"Unscored samples rank last{exception}.")
     if any(row["n_failed"] for row in summary):
         notes.append("Unless it is left out, a failed series gets the worst value and ranks last.")
     reasons = (
