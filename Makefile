@@ -45,8 +45,9 @@ build: .venv/core.stamp
 	$(PIP) --group build
 	touch $@
 
+# Without --group, maturin would install all that the tests need.
 .venv/core.stamp: .venv/build.stamp $(RUST_SOURCES)
-	$(BIN)/maturin develop --release --locked --quiet
+	$(BIN)/maturin develop --release --locked --quiet --group build
 	touch $@
 
 .venv/demo.stamp: .venv/build.stamp
