@@ -89,6 +89,8 @@ def score(
     groups = _number_subsystems(subsystems, by_channel)
     events = _grouping(log, "ID").numbers()
     channels = _number_channels(log, by_channel) if has_channels else np.full(len(events), -1)
+    if has_channels and subsystems is None:  # otherwise each name was checked against them
+        _refuse_misspelt_channels(_grouping(log, "Channel").keys, by_channel)
     scores = _core.esa_adb_score(
         (events, channels, log.start, log.end),
         as_labels(is_selected, "select"),
@@ -153,6 +155,18 @@ def _number_channels(log: Log, predicted: Collection[Any]) -> Array:
         )
     numbers: Array = np.array([places.get(key, -1) for key in channels.keys])[channels.numbers()]
     return numbers
+
+
+def _refuse_misspelt_channels(labelled: Collection[Any], predicted: Collection[Any]) -> None:
+    """A name that is misspelt on one side leaves each side with a channel that the other lacks."""
+    only_predicted = [key for key in predicted if key not in labelled]
+    only_labelled = [key for key in labelled if key not in predicted]
+    if only_predicted and only_labelled:
+        raise ValueError(
+            f"only predictions has the channels {reprlib.repr(only_predicted)}, and only labels "
+            f"has {reprlib.repr(only_labelled)}. If one is misspelt, correct it. If not, drop "
+            "the rows of the channels that you do not test, or pass subsystems."
+        )
 
 
 def _number_subsystems(subsystems: Any, predicted: Collection[Any]) -> dict[Any, int]:

@@ -303,3 +303,11 @@ def test_a_lacking_column_is_named(column):
 def test_errors_name_their_cause(changes, message):
     with pytest.raises((TypeError, ValueError), match=message):
         esa_adb.score(**{"labels": LABELS, "predictions": WIDE} | changes)
+
+
+def test_a_misspelt_channel_among_right_ones():
+    misspelt = WIDE.rename(columns={"a": "aa"})
+    with pytest.raises(ValueError, match=r"predictions has the channels \['aa'\].*\['a'\]"):
+        esa_adb.score(LABELS, misspelt)
+    assert esa_adb.score(LABELS, WIDE.assign(quiet=0)) == esa_adb.score(LABELS, WIDE)
+    assert esa_adb.score(LABELS, WIDE.drop(columns="a"))["event_recall"] > 0
