@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from matplotlib.figure import Figure
 from numpy.testing import assert_array_equal, assert_equal
@@ -189,3 +190,44 @@ def test_numenta_as_a_rule_catches_96_of_the_116_windows(nab, nab_scoreboard):
     alerts = ts.to_alerts(long, threshold, by="series", period="5min")
     report = ts.score_alerts(nab_windows(), alerts, by="series")
     assert pick(report, "n_caught", "n_incidents") == (96, 116)
+
+
+def epoch_table():
+    seconds = STAMPS.astype("M8[s]").astype(np.int64)
+    return pd.DataFrame({"timestamp": np.asarray(seconds), "score": modest().to_numpy()})
+
+
+@pytest.mark.parametrize(
+    "arrange",
+    [
+        lambda rows: rows,
+        lambda rows: rows.sample(frac=1, random_state=0),
+        lambda rows: rows.astype(float).rename(columns={"timestamp": "Time"}),
+        lambda rows: rows.set_index("timestamp"),
+        lambda rows: rows.set_index("timestamp")["score"],
+        lambda rows: rows.set_index("timestamp")["score"].to_xarray(),
+        lambda rows: pl.from_pandas(rows),
+        lambda rows: pl.from_pandas(rows).to_arrow(),
+    ],
+)
+def test_unit_reads_the_times_of_scores(arrange):
+    scores = arrange(epoch_table())
+    assert_equal(ts.alert_curve(INCIDENTS, scores, unit="s"), ts.alert_curve(INCIDENTS, modest()))
+    assert f1(ts.to_alerts(scores, 3, unit="s")) == f1(ts.to_alerts(modest(), 3))
+    with pytest.raises(TypeError, match="pass unit='s'"):
+        ts.to_alerts(scores, 3)
+
+
+def test_unit_reads_the_times_of_a_fleet():
+    incidents = pd.DataFrame(INCIDENTS, columns=["start", "end"]).assign(host="a")
+    long = pd.concat([epoch_table().assign(host=host) for host in "ab"])
+    options = {"by": "host", "max_false_pages_per_day": 1}
+    expected = ts.choose_alert_rule(incidents, dict.fromkeys("ab", modest()), **options)
+    for scores in long, long.set_index(["host", "timestamp"]), dict.fromkeys("ab", epoch_table()):
+        rule = ts.choose_alert_rule(incidents, scores, unit="s", **options)
+        assert rule["threshold"] == expected["threshold"]
+
+
+def test_unit_does_not_take_row_numbers_for_times():
+    with pytest.raises(TypeError, match="positions with timestamps"):
+        ts.alert_curve(INCIDENTS, epoch_table()["score"].iloc[10:], unit="s")

@@ -15,9 +15,10 @@ from .._inputs.series import Column, GroupNames
 from .._inputs.signatures import By
 from .._inputs.time.clocks import POSITIONS, Clock
 from .._inputs.time.durations import Duration, as_duration
+from .._inputs.time.epochs import Unit, as_unit
 from .._metrics.threshold import Threshold, Thresholds
 from .._outputs import time_column
-from .fleet import read_scored
+from .fleet import read_scored, with_epoch_axis
 
 if TYPE_CHECKING:
     from .._inputs.columns import Array
@@ -37,6 +38,7 @@ def to_alerts(
     by: By | None = None,
     period: Duration | None = None,
     calibration: Any = None,
+    unit: Unit | None = None,
 ) -> Any:
     """The alerts of the rule ``score >= threshold``, as a table of ``start`` and ``end``.
 
@@ -54,12 +56,18 @@ def to_alerts(
         The key of each row of a long table. The result is one table, with the keys beside it.
     period
         The sampling period, such as ``"5min"``. By default it is the axis' steady step.
+    unit
+        ``"s"``, ``"ms"``, ``"us"`` or ``"ns"``: the numbers in a column or index called ``time``
+        or ``timestamp`` are epoch times in this unit, in UTC.
 
     Examples
     --------
     >>> to_alerts([0.9, 0.1, 0.8, 0.8, 0.8], 0.5, hold=1)
     {'start': array([3]), 'end': array([4])}
     """
+    scores = with_epoch_axis(scores, "scores", as_unit(unit))
+    if calibration is not None:
+        calibration = with_epoch_axis(calibration, "calibration", unit)
     groups = None if by is None else read_by(by, {"scores": scores})
     thresholds = Thresholds(threshold, calibration, by)
 

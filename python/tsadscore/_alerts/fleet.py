@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import reprlib
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from .._events.conversion import choose_period
-from .._inputs.batch import Series, map_series
+from .._inputs.backends import backend_of
+from .._inputs.batch import Series, each, map_series
 from .._inputs.columns import as_scores
 from .._inputs.logs import ColumnNames, find_column, names_time
-from .._inputs.series import names_in
+from .._inputs.series import columns_and_levels, names_in
 from .._inputs.time.axis import strictly_forward
 from .._inputs.time.clocks import Clock
 from .._inputs.time.durations import Duration
+from .._inputs.time.epochs import Unit
+from .._inputs.time.stamps import read_stamps, stamp_column
+from .._outputs import time_column
 
 if TYPE_CHECKING:
     from .._core import _Axis, _Scored
@@ -35,13 +40,38 @@ class Scored(NamedTuple):
         return key, self.rows, self.scores, self.period
 
 
+def with_epoch_axis(scores: Any, name: str, unit: Unit | None) -> Any:
+    """The scores, with stamps for the numbers in a column or index ``time`` or ``timestamp``.
+
+    No other index counts, since filtering a table leaves one of row numbers.
+    """
+    if isinstance(scores, Mapping):
+        if any(map(names_time, scores)):
+            raise TypeError(f"{name} is a dict of series, so cannot hold times: pass a frame")
+        return each(scores, lambda part: with_epoch_axis(part, name, unit))
+    backend = backend_of(scores)
+    if backend.is_bare(scores):
+        return scores
+    times = {key: x for key, x in columns_and_levels(scores, name).items() if names_time(key)}
+    if not times or any(
+        stamp_column(x, name) or backend_of(x).may_hold_text(x) for x in times.values()
+    ):
+        return scores
+    key, column = times.popitem()
+    if unit is None:
+        raise TypeError(
+            f"{key!r} of {name} holds numbers. If they are epoch times, pass unit='s' (or 'ms', "
+            "'us', 'ns'). To count rows, pass the scores without it."
+        )
+    ticks, clock = read_stamps(column, f"{key!r} of {name}", unit=unit)
+    is_frame = backend.is_frame(scores)
+    columns = backend.columns(scores, name) if is_frame else {"score": backend.to_numpy(scores)}
+    columns[key] = time_column(ticks, 1, clock, backend)
+    return backend.make_frame(columns, backend.result_index(scores))
+
+
 def read_scored(series: Series, period: Duration | None) -> Scored:
     path, (scores,), axis = series
-    if axis is None and path and names_time(path[-1]):
-        raise TypeError(
-            f"the column {path[-1]!r} of scores holds numbers. If they are epoch times, make them "
-            "datetimes first, as with pd.to_datetime(column, unit='s') or pl.from_epoch."
-        )
     clock = axis.clock if axis else Clock("positions", length=len(scores))
     rows, (scores,) = strictly_forward(axis, [scores])
     step = choose_period(axis, rows, clock, None, period) if len(scores) else 1

@@ -11,7 +11,7 @@ from .._inputs.options import as_float, one_or_several
 from .._inputs.time.durations import Duration
 from .._inputs.time.epochs import Unit
 from ..results import AlertCurve, AlertRule
-from .fleet import joint_clock, key_names_in, read_fleet
+from .fleet import joint_clock, key_names_in, read_fleet, with_epoch_axis
 from .report import figure_columns, make_report
 from .setting import Setting
 
@@ -48,7 +48,7 @@ def alert_curve(
     hold, period
         As for `to_alerts`.
     incidents, early, late, group, by, exclude, weight, columns, unit
-        As for `score_alerts`.
+        As for `score_alerts`. ``unit`` also applies to ``scores``, as in `to_alerts`.
 
     Examples
     --------
@@ -164,6 +164,7 @@ def as_holds(hold: Any) -> list[Any]:
 
 
 def _fleet_for(setting: Setting, scores: Any, period: Duration | None) -> list[_Scored]:
+    scores = with_epoch_axis(scores, "scores", setting.unit)
     own = key_names_in(scores, setting.keys, setting.names)
     unmet = {role: name for role, name in setting.names.items() if name not in own}
     refuse_unused_names(unmet, list(setting.logs.values()), "incidents")

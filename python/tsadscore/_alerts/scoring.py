@@ -32,7 +32,8 @@ def score_alerts(
     """Which incidents were caught, how late, and how often someone was paged for nothing.
 
     A page catches an incident if one of its alerts touches it. It does not if it went out more
-    than ``early`` plus the incident's own length before the incident began.
+    than ``early`` plus the incident's own length before the incident began. An instant has no
+    length, so only ``early`` lets an alert that was already firing catch it.
 
     Parameters
     ----------

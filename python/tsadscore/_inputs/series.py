@@ -133,6 +133,14 @@ def names_in(values: Any, name: str) -> list[Any]:
     return [*columns, *(key for key in (index.native.names if index else ()) if key is not None)]
 
 
+def columns_and_levels(values: Any, name: str) -> dict[Any, Any]:
+    """What each of `names_in` holds."""
+    backend = backend_of(values)
+    index = backend.index(values)
+    levels = {key: level for key, level in (index.levels() if index else ()) if key is not None}
+    return levels | (backend.columns(values, name) if backend.is_frame(values) else {})
+
+
 def _index_axis(level: Any, name: str) -> Axis | None:
     stamps = stamp_column(level, name) or written_stamps(level, f"the index of {name}")
     return Axis(*stamps, name, span=backend_of(level).longest_span(level)) if stamps else None
