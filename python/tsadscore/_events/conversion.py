@@ -11,7 +11,7 @@ from .. import _core
 from .._inputs.backends import FrameLibrary, backend_of
 from .._inputs.batch import Series, each, map_series
 from .._inputs.columns import as_labels
-from .._inputs.logs import is_event_table
+from .._inputs.logs import is_event_table, refuse_unnamed_table
 from .._inputs.options import as_flag
 from .._inputs.signatures import By
 from .._inputs.time.axis import Axis, kernel_axis
@@ -91,8 +91,8 @@ def expand_events(events: Any, *, before: Duration = 0, after: Duration = 0) -> 
     >>> expand_events([(10, 12), (16, 20)], before=1, after=2)
     Events([9..22])
     """
-
     if holds_several(events):
+        refuse_unnamed_table(events, "events")
         return each(events, lambda part: expand_events(part, before=before, after=after))
     read = as_events(events, "events")
     early = as_duration(before, "before", read._clock, bare_nanoseconds=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -11,7 +11,7 @@ from .. import _core
 from .._inputs.batch import Input, each, map_series, on_flags, read_input, walk
 from .._inputs.by import names_of, read_by
 from .._inputs.columns import as_labels
-from .._inputs.logs import is_event_table
+from .._inputs.logs import is_event_table, refuse_unnamed_table
 from .._inputs.series import Column, GroupNames
 from .._inputs.time.axis import Axis
 from .._inputs.time.stamps import is_stamp, stamp_column
@@ -54,7 +54,12 @@ def _compare_any(
     names = names_of(groups)
 
     def read(argument: Input) -> Any:
-        return _Listed(argument[1]) if _holds_events(argument[1]) else read_input(argument, names)
+        name, values, _ = argument
+        if _holds_events(values):
+            return _Listed(values)
+        if isinstance(values, Mapping):
+            refuse_unnamed_table(values, name)
+        return read_input(argument, names)
 
     def visit(_: object, items: list[Column | _Listed]) -> Any:
         first, second = (item.source if isinstance(item, _Listed) else item for item in items)

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from .. import _core
-from .._inputs.backends import FrameLibrary, frame_backend
+from .._inputs.backends import FrameLibrary, backend_of, frame_backend, is_null
 from .._inputs.batch import each
 from .._inputs.by import group_column, read_by
-from .._inputs.logs import is_event_table
+from .._inputs.groups import numbered
+from .._inputs.logs import is_event_table, refuse_unnamed_table
 from .._inputs.pairing import line_up
 from .._inputs.rows import index_numbers, read_rows, ticks_axis
-from .._inputs.series import NO_KEYS, Column, GroupNames, RowKeys, names_in
+from .._inputs.series import NO_KEYS, Column, GroupNames, RowKeys, columns_and_levels
 from .._inputs.signatures import By
 from .._inputs.time.axis import Axis, kernel_axis
 from .._inputs.time.clocks import DAY, INTEGERS, POSITIONS, midnight_error
@@ -77,6 +78,7 @@ def to_labels(
         return like(rows.source, keys.axis, rule.label(events, keys, length), library)
     if not events:
         raise ValueError("events is an empty dict, so there is no column to make")
+    refuse_unnamed_table(events, "events")
     columns = each(events, lambda part: rule.label(part, keys, length))
     return like(rows.source, keys.axis, columns, library)
 
@@ -85,13 +87,33 @@ def _refuse_unused_key(events: Any, time: Any, keys: RowKeys) -> None:
     """Without ``by``, each host's incidents would label the rows of all hosts."""
     if not is_event_table(events):
         return
-    own = list(events) if isinstance(events, Mapping) else names_in(events, "events")
-    shared = [name for name in names_in(time, "time") if name in own]
-    if shared and (keys.are_nested() or (keys.axis and keys.axis.is_stacked())):
-        raise ValueError(
-            f"time seems to hold several series, and events has its column {shared[0]!r} too. Pass "
-            f"by={shared[0]!r}, or drop that column from events if each applies to all series."
-        )
+    own = events if isinstance(events, Mapping) else columns_and_levels(events, "events")
+    for name, column in columns_and_levels(time, "time").items():
+        if name not in own:
+            continue
+        is_stacked = keys.are_nested() or (keys.axis and keys.axis.is_stacked())
+        if is_stacked or _tells_series_apart(own[name], column):
+            raise ValueError(
+                f"events and time seem to hold several series, since both have the column {name!r}"
+                f". Keep only the events of the series in time, and pass by={name!r}. If each "
+                "event applies to all series, drop that column from events."
+            )
+
+
+def _tells_series_apart(of_events: Any, of_rows: Any) -> bool:
+    """Whether a column of both tables holds keys, and some event has another than some row."""
+    try:
+        event_keys, row_keys = _distinct(of_events), _distinct(of_rows)
+    except TypeError:  # such as lists, which are no keys
+        return False
+    if len(row_keys) == 1:
+        return not event_keys <= row_keys
+    return len(row_keys) < len(of_rows) and not event_keys.isdisjoint(row_keys)
+
+
+def _distinct(column: Any) -> set[Any]:
+    keys = backend_of(column).keys_at(column, numbered(column, "a column").first_rows())
+    return {key for key in keys if not is_null(key)}
 
 
 def _with_ticks(rows: Column, keys: RowKeys, values: Array | range) -> RowKeys:

@@ -10,7 +10,7 @@ import numpy as np
 
 from .._core import Labels, is_ready
 from .backends import backend_of
-from .by import group_column, names_of, read_by
+from .by import group_column, names_of, read_by, refuse_other_keys
 from .columns import as_labels, as_scores, as_weights
 from .groups import Grouping
 from .pairing import check_keys, check_lengths, line_up
@@ -116,6 +116,8 @@ def map_series(
         if groups is None:
             return compute(_one_series(path, columns, partial, ordered))
         (*values, grouping), keys = line_up([*columns, group_column(groups, columns)], partial)
+        if isinstance(groups, Column):
+            refuse_other_keys(groups, columns)
         return _map_groups(compute, path, values, keys, grouping, ordered)
 
     result: _Result = walk(visit, inputs, lambda one: read_input(one, names))

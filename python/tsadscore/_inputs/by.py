@@ -44,6 +44,33 @@ def names_of(by: GroupNames | Column | None) -> GroupNames | None:
     return None if name is None else GroupNames([name], as_tuples=False)
 
 
+def own_groups(values: Any, name: str, by: Any) -> GroupNames | None:
+    """The names of the columns in ``by``, if this other table has columns of those names too."""
+    is_list = isinstance(by, list | tuple)
+    held, names = names_in(values, name), []
+    for column in by if is_list else [by]:
+        names.append(getattr(column, "name", None))
+        if names[-1] not in held:
+            return None
+    return GroupNames(names, as_tuples=is_list) if names else None
+
+
+def refuse_other_keys(by: Column, columns: Sequence[Column]) -> None:
+    """A table that has a copy of the column ``by`` must agree with it, row by row."""
+    table = next((column for column in columns if column.keys.grouping is not None), None)
+    if table is None:
+        return
+    copy = Column(table.keys.grouping, table.name, table.keys, table.source)
+    (_, own, given), _ = line_up([columns[0], copy, by])
+    # Other keys under the same name, such as a part of each, were made on purpose.
+    if {*own.keys} == {*given.keys} and not own.equals(given):
+        raise ValueError(
+            f"by and the column {by.source.name!r} of {table.name} give some rows different keys, "
+            "so the rows do not line up. Put that column in both tables, and pass "
+            f"by={by.source.name!r}."
+        )
+
+
 def group_column(by: GroupNames | Column, columns: Sequence[Column]) -> Column:
     """The column whose values are the `Grouping` of these inputs."""
     if isinstance(by, Column):

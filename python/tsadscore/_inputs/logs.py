@@ -46,6 +46,39 @@ def is_event_table(values: Any) -> bool:
     return {"start", "end"} <= set(map(_fold, names))
 
 
+def refuse_unnamed_table(series: Mapping[Any, Any], name: str) -> None:
+    """Two lists of times in a dict may be two series of instants, or one table's starts and ends.
+
+    Their names cannot tell which. They are no table unless one never comes before the other.
+    """
+    times = {key: column for key, column in series.items() if _holds_single_times(column, name)}
+    if len(times) != 2 or len({*map(len, times.values())}) != 1:
+        return
+    first, second = (read_stamps(column, f"{name}[{key!r}]")[0] for key, column in times.items())
+    is_known = (first != MISSING) & (second != MISSING)
+    is_before, is_after = (first < second)[is_known].any(), (first > second)[is_known].any()
+    if is_before != is_after:
+        start, end = times if is_before else reversed(times)
+        raise ValueError(
+            f"{name} could be one table of events from {start!r} to {end!r}, or two series of "
+            f"instants. For a table, pass Events.from_any({name}, columns={{'start': {start!r}, "
+            f"'end': {end!r}}}). For two series, pass each through Events.from_any."
+        )
+
+
+def _holds_single_times(column: Any, name: str) -> bool:
+    backend = backend_of(column)
+    is_column = isinstance(column, list | tuple | np.ndarray) or backend is not PLAIN
+    if not is_column or not isinstance(column, Sized) or backend.is_frame(column):
+        return False
+    if getattr(column, "ndim", 1) != 1:
+        return False
+    if stamp_column(column, name):
+        return True
+    items = backend.to_list(column) if backend.may_hold_text(column) else []
+    return bool(items) and _is_time(items[0]) and not any(map(_is_pair, items))
+
+
 def as_column_names(columns: Any, by: Sequence[Any] = ()) -> ColumnNames:
     """The option ``columns``, checked."""
     if columns is None:

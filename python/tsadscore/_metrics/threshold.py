@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from .._core import Labels
 from .._inputs.batch import Path, map_series
+from .._inputs.by import own_groups
 from .._inputs.columns import as_scores
 from .._inputs.options import as_float
 from ..thresholds import Rule, Validation
@@ -43,7 +44,8 @@ class Thresholds:
         if calibration is not None:
             check_calibrated(self.have_rules)
             # A dict is already by group, whereas a long table has yet to be split.
-            groups = None if isinstance(calibration, Mapping) else by
+            is_split = by is None or isinstance(calibration, Mapping)
+            groups = None if is_split else own_groups(calibration, "calibration", by) or by
             inputs = [("calibration", calibration, as_scores)]
             try:
                 self._calibration = map_series(

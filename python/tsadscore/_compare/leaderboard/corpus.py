@@ -53,9 +53,9 @@ def choose_donors(outlines: dict[Hashable, Outline], seed: int) -> dict[Hashable
 
 
 def read_windows(window: Any, labels: Mapping[Any, Any]) -> dict[Hashable, int]:
-    if not isinstance(window, Mapping):
+    if not hasattr(window, "keys"):  # a dict, or a pandas Series from groupby
         return dict.fromkeys(labels, as_count(window, "window"))
-    given = _for_each_series(window, "window", labels)
+    given = _for_each_series(dict(window), "window", labels)
     return {series: as_count(own, f"window[{series!r}]") for series, own in given.items()}
 
 

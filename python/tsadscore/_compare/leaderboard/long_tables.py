@@ -9,19 +9,20 @@ import numpy as np
 
 from ..._inputs.backends import backend_of
 from ..._inputs.batch import each, map_series
-from ..._inputs.by import names_of, read_by
+from ..._inputs.by import names_of, own_groups, read_by
 from ..._inputs.columns import as_labels, as_scores
-from ..._inputs.series import read_column, read_frame, read_series
+from ..._inputs.series import Column, GroupNames, read_column, read_frame, read_series
 from .arguments import by_name
 
 
 def split_long_table(labels: Any, scores: Any, calibration: Any, by: Any) -> tuple[Any, Any, Any]:
     """The three arguments, with a dict by group in place of each long column."""
     groups = read_by(by, {"labels": labels, "scores": scores})
+    calibration_groups = own_groups(calibration, "calibration", by) or groups
 
-    def columns_of(table: Any, name: str) -> Mapping[Any, Any]:
+    def columns_of(table: Any, name: str, keys: GroupNames | Column) -> Mapping[Any, Any]:
         if backend_of(table).is_frame(table):
-            return read_frame(table, name, names_of(groups))
+            return read_frame(table, name, names_of(keys))
         return by_name(table, name, "detector")
 
     truth = read_series(labels, "labels", names_of(groups))
@@ -45,13 +46,13 @@ def split_long_table(labels: Any, scores: Any, calibration: Any, by: Any) -> tup
             return list(map(split_calibration, column))
         if isinstance(column, Mapping) or callable(column):
             return column
-        return map_series(
-            lambda series: series.inputs[0], [("calibration", column, as_scores)], groups, False
-        )
+        inputs = [("calibration", column, as_scores)]
+        return map_series(lambda series: series.inputs[0], inputs, calibration_groups, False)
 
-    detectors = each(columns_of(scores, "scores"), split_scores, "detector")
+    detectors = each(columns_of(scores, "scores", groups), split_scores, "detector")
     if calibration is not None:
-        calibration = each(columns_of(calibration, "calibration"), split_calibration, "detector")
+        columns = columns_of(calibration, "calibration", calibration_groups)
+        calibration = each(columns, split_calibration, "detector")
     return split_labels, detectors, calibration
 
 
