@@ -10,7 +10,9 @@ OLD_AND_NEW_IMPORTS = re.findall(r"```diff\n(.*?)```", MIGRATION, re.DOTALL)
 
 
 def test_each_package_has_its_change_of_imports():
-    assert len(OLD_AND_NEW_IMPORTS) == len(re.findall(r"^## ", MIGRATION, re.MULTILINE))
+    assert len(OLD_AND_NEW_IMPORTS) == len(
+        re.findall(r"^Compared with version ", MIGRATION, re.MULTILINE)
+    )
 
 
 @pytest.mark.parametrize("diff", OLD_AND_NEW_IMPORTS)
