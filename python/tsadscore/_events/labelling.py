@@ -15,7 +15,7 @@ from .._inputs.groups import numbered
 from .._inputs.logs import is_event_table, refuse_unnamed_table
 from .._inputs.pairing import line_up
 from .._inputs.rows import index_numbers, read_rows, ticks_axis
-from .._inputs.series import NO_KEYS, Column, GroupNames, RowKeys, columns_and_levels
+from .._inputs.series import NO_KEYS, Column, GroupNames, RowKeys, columns_and_levels, names_in
 from .._inputs.signatures import By
 from .._inputs.time.axis import Axis, kernel_axis
 from .._inputs.time.clocks import DAY, INTEGERS, POSITIONS, midnight_error
@@ -87,12 +87,15 @@ def _refuse_unused_key(events: Any, time: Any, keys: RowKeys) -> None:
     """Without ``by``, each host's incidents would label the rows of all hosts."""
     if not is_event_table(events):
         return
-    own = events if isinstance(events, Mapping) else columns_and_levels(events, "events")
-    for name, column in columns_and_levels(time, "time").items():
-        if name not in own:
-            continue
-        is_stacked = keys.are_nested() or (keys.axis and keys.axis.is_stacked())
-        if is_stacked or _tells_series_apart(own[name], column):
+    own = list(events) if isinstance(events, Mapping) else names_in(events, "events")
+    shared = [name for name in names_in(time, "time") if name in own]
+    if not shared:
+        return
+    of_events = events if isinstance(events, Mapping) else columns_and_levels(events, "events")
+    of_rows = columns_and_levels(time, "time")
+    is_stacked = keys.are_nested() or (keys.axis and keys.axis.is_stacked())
+    for name in shared:
+        if is_stacked or _tells_series_apart(of_events[name], of_rows[name]):
             raise ValueError(
                 f"events and time seem to hold several series, since both have the column {name!r}"
                 f". Keep only the events of the series in time, and pass by={name!r}. If each "

@@ -75,8 +75,10 @@ def _holds_single_times(column: Any, name: str) -> bool:
         return False
     if stamp_column(column, name):
         return True
-    items = backend.to_list(column) if backend.may_hold_text(column) else []
-    return bool(items) and _is_time(items[0]) and not any(map(_is_pair, items))
+    if not len(column) or not backend.may_hold_text(column):
+        return False
+    (first,) = backend.to_list(backend.take(column, slice(1)))
+    return _is_time(first) and not any(map(_is_pair, backend.to_list(column)))
 
 
 def as_column_names(columns: Any, by: Sequence[Any] = ()) -> ColumnNames:
