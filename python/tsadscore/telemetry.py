@@ -221,6 +221,8 @@ def _zero_if_undefined(report: _Counted) -> _Counted:
 def _count(row: Mapping[str, Any], key: str) -> int:
     try:
         count = row[key]
+    except MemoryError:
+        raise
     except Exception:  # each library has its own kinds
         raise ValueError(
             f"rows must hold results of evaluate_sequences, but {reprlib.repr(row)} has no {key!r}"

@@ -128,10 +128,7 @@ class ScoreAggregator(_Aggregator):
         self._combine([], [], [])  # the core checks the options
 
     def _combine(self, columns: list[Array], names: list[str], axes: _Axes) -> tuple[Any, Array]:
-        stamps = None
-        if axes:
-            stamps, columns = _core.outer_join(axes, columns)
-        return stamps, _core.combine_scores(columns, self.how, self.normalize)
+        return _core.combine_scores(columns, self.how, self.normalize, axes)
 
 
 def _names(names: Iterable[str] | None, count: int) -> list[str]:

@@ -16,7 +16,8 @@ const INTERVAL: Duration = Duration::from_millis(100);
 #[derive(Clone, Copy)]
 struct Watch {
     should_stop: fn() -> bool,
-    asked: Instant,
+    /// `None` until the first look, so that a short call never reads the clock.
+    asked: Option<Instant>,
 }
 
 thread_local! {
@@ -39,7 +40,7 @@ struct Stop;
 /// # Errors
 /// [`Error::Cancelled`] once `should_stop` says so, or the error of `work`.
 pub fn cancellable<T>(should_stop: fn() -> bool, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let outer = WATCH.replace(Some(Watch { should_stop, asked: Instant::now() }));
+    let outer = WATCH.replace(Some(Watch { should_stop, asked: None }));
     let outcome = catch_unwind(AssertUnwindSafe(work));
     WATCH.set(outer);
     outcome.unwrap_or_else(|why| {
@@ -65,16 +66,29 @@ pub(crate) fn progress_at(step: usize) {
     }
 }
 
+/// [`progress_at`] for each item of an iterator.
+pub(crate) trait Paced: Iterator + Sized {
+    #[inline(always)]
+    fn paced(self) -> impl Iterator<Item = Self::Item> {
+        self.enumerate().map(|(step, item)| {
+            progress_at(step);
+            item
+        })
+    }
+}
+
+impl<I: Iterator> Paced for I {}
+
 #[cold]
 fn look() {
     SAMPLES.set(0);
     // It is taken out meanwhile, in case `should_stop` calls this crate.
     let Some(mut watch) = WATCH.take() else { return };
-    if watch.asked.elapsed() >= INTERVAL {
+    if watch.asked.get_or_insert_with(Instant::now).elapsed() >= INTERVAL {
         if (watch.should_stop)() {
             resume_unwind(Box::new(Stop));
         }
-        watch.asked = Instant::now();
+        watch.asked = Some(Instant::now());
     }
     WATCH.set(Some(watch));
 }

@@ -152,8 +152,8 @@ pub enum Error {
     #[error("the computation was cancelled")]
     Cancelled,
 
-    /// A result whose size comes from an argument does not fit in memory.
-    #[error("there is not enough memory for a result of {0} values")]
+    /// A buffer of about this many bytes does not fit in memory.
+    #[error("there is not enough memory for {0} more bytes")]
     OutOfMemory(usize),
 }
 
@@ -210,14 +210,6 @@ pub(crate) fn check_positive_share(name: &'static str, value: f64) -> Result<()>
     } else {
         Err(Error::out_of_range(name, "in (0, 1]", value))
     }
-}
-
-/// `vec![value; len]` for a length that comes from an argument, and so may not fit in memory.
-pub(crate) fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(len).map_err(|_| Error::OutOfMemory(len))?;
-    values.resize(len, value);
-    Ok(values)
 }
 
 /// Refuses a job of `passes` passes over `samples`, unless they are few or the job is small.

@@ -24,7 +24,8 @@
 // Each layer uses only those above it.
 mod cancel;
 mod error;
-mod memory;
+#[doc(hidden)] // public for the Python binding alone
+pub mod memory;
 mod options;
 mod simd;
 

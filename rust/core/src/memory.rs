@@ -1,19 +1,33 @@
 //! Buffers that grow with the input, and an error in place of an abort when they cannot.
 //!
 //! Such buffers are made and grown by the functions here. When memory is refused, those unwind to
-//! [`within_memory`], so no kernel needs a way out of its own.
+//! [`within_memory`], so no kernel needs a way out of its own. They also report to
+//! [`progress`], since a new buffer means a pass over it.
+//!
+//! Small allocations abort if they fail, as everywhere in Rust. So a buffer is also refused if it
+//! would leave no room for them.
 
 use std::alloc::{Layout, handle_alloc_error};
 use std::cell::Cell;
+use std::collections::{HashMap, TryReserveError};
+use std::hash::Hash;
+use std::hint::black_box;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use bytemuck::Zeroable;
 
+use crate::cancel::progress;
 use crate::error::{Error, Result};
 
-thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
+/// The bytes that are kept free. That is checked whenever a quarter as many have been taken.
+const HEADROOM: usize = 4 << 20;
 
-/// The number of values that did not fit.
+thread_local! {
+    static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
+    static TAKEN: Cell<usize> = const { Cell::new(0) };
+}
+
+/// The number of bytes that did not fit.
 struct Refused(usize);
 
 /// Runs `work`, in which this crate's calls give an error if memory runs out.
@@ -40,25 +54,68 @@ pub fn within_memory<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     })
 }
 
+/// What `attempt` gives, which takes memory for about `len` values. It may not return.
+#[inline]
+fn allocate<T, R>(len: usize, attempt: impl FnOnce() -> Option<R>) -> R {
+    let bytes = len.saturating_mul(size_of::<T>());
+    progress(len);
+    TAKEN.set(TAKEN.get().saturating_add(bytes));
+    let outcome = if TAKEN.get() < HEADROOM / 4 { attempt() } else { with_headroom(attempt) };
+    outcome.unwrap_or_else(|| refuse(bytes))
+}
+
 #[cold]
-fn refuse<T>(len: usize) -> ! {
+fn with_headroom<R>(attempt: impl FnOnce() -> Option<R>) -> Option<R> {
+    TAKEN.set(0);
+    let mut held = Vec::<u8>::new();
+    held.try_reserve_exact(HEADROOM).ok()?;
+    black_box(&mut held); // or else the compiler drops an allocation that is never used
+    attempt()
+}
+
+#[cold]
+fn refuse(bytes: usize) -> ! {
     if IS_GUARDED.get() {
-        resume_unwind(Box::new(Refused(len)));
+        resume_unwind(Box::new(Refused(bytes)));
     }
-    handle_alloc_error(Layout::array::<T>(len).unwrap_or(Layout::new::<T>()))
+    handle_alloc_error(Layout::array::<u8>(bytes).unwrap_or(Layout::new::<u8>()))
+}
+
+/// Call this before `len` values, of at most a megabyte in all, are allocated by code that cannot
+/// be refused, such as a `BTreeMap`.
+#[inline]
+pub(crate) fn room_for<T>(len: usize) {
+    allocate::<T, _>(len, || Some(()));
+}
+
+/// For any collection: `try_reserve` is to make room for about `len` values in all.
+#[inline]
+pub(crate) fn reserve<T>(
+    len: usize,
+    try_reserve: impl FnOnce() -> std::result::Result<(), TryReserveError>,
+) {
+    allocate::<T, _>(len, || try_reserve().ok());
+}
+
+/// Call this before each insertion.
+#[inline]
+pub(crate) fn make_room_in_map<K: Eq + Hash, V>(map: &mut HashMap<K, V>) {
+    if map.len() == map.capacity() {
+        reserve::<(K, V)>(2 * map.len(), || map.try_reserve(1));
+    }
 }
 
 /// As `Vec::with_capacity`.
 #[inline]
-pub(crate) fn with_room<T>(len: usize) -> Vec<T> {
+pub fn with_room<T>(len: usize) -> Vec<T> {
     let mut values = Vec::new();
-    values.try_reserve_exact(len).unwrap_or_else(|_| refuse::<T>(len));
+    reserve::<T>(len, || values.try_reserve_exact(len));
     values
 }
 
 /// As `vec![value; len]`.
 #[inline]
-pub(crate) fn filled<T: Clone>(len: usize, value: T) -> Vec<T> {
+pub fn filled<T: Clone>(len: usize, value: T) -> Vec<T> {
     let mut values = with_room(len);
     values.resize(len, value);
     values
@@ -66,20 +123,20 @@ pub(crate) fn filled<T: Clone>(len: usize, value: T) -> Vec<T> {
 
 /// As `vec![0; len]`, whose pages cost nothing until they are used.
 #[inline]
-pub(crate) fn zeros<T: Zeroable>(len: usize) -> Vec<T> {
-    bytemuck::try_zeroed_vec(len).unwrap_or_else(|()| refuse::<T>(len))
+pub fn zeros<T: Zeroable>(len: usize) -> Vec<T> {
+    allocate::<T, _>(len, || bytemuck::try_zeroed_vec(len).ok())
 }
 
 /// As `to_vec`.
 #[inline]
-pub(crate) fn copied<T: Clone>(source: &[T]) -> Vec<T> {
+pub fn copied<T: Clone>(source: &[T]) -> Vec<T> {
     let mut values = with_room(source.len());
     values.extend_from_slice(source);
     values
 }
 
 /// The ways in which a vector grows.
-pub(crate) trait Grow<T> {
+pub trait Grow<T> {
     /// As `reserve`.
     fn make_room(&mut self, more: usize);
 
@@ -103,7 +160,9 @@ pub(crate) trait Grow<T> {
 impl<T> Grow<T> for Vec<T> {
     #[inline(always)]
     fn make_room(&mut self, more: usize) {
-        self.try_reserve(more).unwrap_or_else(|_| refuse::<T>(self.len().saturating_add(more)));
+        if more > self.capacity() - self.len() {
+            grow(self, more);
+        }
     }
 
     #[inline(always)]
@@ -144,7 +203,15 @@ impl<T> Grow<T> for Vec<T> {
     }
 }
 
-pub(crate) trait Gather: Iterator + Sized {
+#[cold]
+#[inline(never)]
+fn grow<T>(values: &mut Vec<T>, more: usize) {
+    let len = values.len().saturating_add(more).max(2 * values.capacity());
+    reserve::<T>(len, || values.try_reserve(more));
+}
+
+/// The ways in which an iterator becomes a vector.
+pub trait Gather: Iterator + Sized {
     /// As `collect`.
     #[inline(always)]
     fn gather(self) -> Vec<Self::Item> {

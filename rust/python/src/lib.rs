@@ -4,13 +4,13 @@ mod compare;
 mod compat;
 mod data;
 mod kernels;
+mod memory;
 mod metrics;
 mod options;
 mod plan;
 mod reports;
 
 use pyo3::exceptions::{PyMemoryError, PyTypeError, PyValueError};
-use pyo3::marker::Ungil;
 use pyo3::prelude::*;
 
 /// The system allocator hands large buffers back after each call, and faulting them in again
@@ -49,8 +49,7 @@ mod _core {
     use crate::data::labels::Labels;
     #[pymodule_export]
     use crate::data::time::{
-        as_regular, folds, infer_period, label_delays, outer_join, same_axis, time_order,
-        to_events, to_labels,
+        as_regular, folds, infer_period, label_delays, same_axis, time_order, to_events, to_labels,
     };
     #[pymodule_export]
     use crate::kernels::windows::from_windows;
@@ -95,30 +94,21 @@ const SMALL: usize = 4096;
 /// A pass over bits or bytes does this many samples in the time that ranking takes for one.
 const PACKED: usize = 32;
 
-/// Runs `kernel`, without the GIL if `samples` makes that worthwhile.
-fn detached<T: Ungil>(py: Python<'_>, samples: usize, kernel: impl Ungil + FnOnce() -> T) -> T {
-    if samples < SMALL { kernel() } else { py.detach(kernel) }
-}
-
-/// As [`detached`], for a kernel that may refuse its input. Ctrl-C stops it.
+/// Runs `kernel` until it ends, memory runs out or a signal handler raises. The GIL is released if
+/// `samples` makes that worthwhile.
 fn run<T: Send>(
     py: Python<'_>,
     samples: usize,
     kernel: impl Send + FnOnce() -> tsadscore::Result<T>,
 ) -> PyResult<T> {
-    if samples < SMALL { kernel().map_err(exception) } else { stoppable(py, kernel) }
+    let watched = || tsadscore::cancellable(is_interrupted, || tsadscore::within_memory(kernel));
+    let result = if samples < SMALL { watched() } else { py.detach(watched) };
+    let value = result.map_err(|error| PyErr::take(py).unwrap_or_else(|| exception(error)))?;
+    memory::check_room(py)?;
+    Ok(value)
 }
 
-/// Runs `kernel` without the GIL, until it ends or a signal handler raises.
-fn stoppable<T: Send>(
-    py: Python<'_>,
-    kernel: impl Send + FnOnce() -> tsadscore::Result<T>,
-) -> PyResult<T> {
-    let result = py.detach(|| tsadscore::cancellable(is_interrupted, kernel));
-    result.map_err(|error| PyErr::take(py).unwrap_or_else(|| exception(error)))
-}
-
-/// Runs Python's signal handlers, and leaves any exception that they raise for [`stoppable`] to take.
+/// Runs Python's signal handlers, and leaves any exception that they raise for [`run`] to take.
 fn is_interrupted() -> bool {
     let has_raised =
         |py: Python<'_>| py.check_signals().map_err(|error| error.restore(py)).is_err();
@@ -131,6 +121,14 @@ fn exception(error: tsadscore::Error) -> PyErr {
         WrongType { .. } | UnknownOption { .. } => PyTypeError::new_err(error.to_string()),
         OutOfMemory(_) => PyMemoryError::new_err(error.to_string()),
         _ => PyValueError::new_err(error.to_string()),
+    }
+}
+
+/// As [`exception`], with the words of `explain` if the input is at fault.
+fn refusal(error: tsadscore::Error, explain: impl FnOnce(&tsadscore::Error) -> String) -> PyErr {
+    match error {
+        tsadscore::Error::OutOfMemory(_) => exception(error),
+        _ => PyValueError::new_err(explain(&error)),
     }
 }
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,7 @@ from ..._inputs.columns import as_labels, as_scores
 from ..._inputs.series import Column, read_column
 from .arguments import BySeries, Loader, Run
 from .records import Cell, Pair
-from .tasks import Donor, Scoring, Source, Task, failure, own_copy
+from .tasks import Donor, Scoring, Source, Task, failure, left_to_the_donor, own_copy
 
 # Samples per task: enough to drown the cost of handing it over, few enough to share out evenly.
 _TASK_SAMPLES = 100_000
@@ -66,7 +65,7 @@ class Schedule:
 
     def _donor(self, series: Hashable) -> Donor | None:
         if series in self.donors:
-            with suppress(Exception):  # the donor's own pairs report it
+            with left_to_the_donor():
                 return Donor(self.donors[series], load_labels(self.labels, self.donors[series]))
         return None
 
@@ -83,7 +82,7 @@ class Schedule:
             None if calibration is None else self._fetch(calibration, pair.series, "calibration")
         )
         borrowed = None
-        with suppress(Exception):  # the donor's own pair reports it
+        with left_to_the_donor():
             borrowed = self._fetch(scores, donor.series, "scores") if donor else None
         return Source(own, threshold, trained, borrowed)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import zlib
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -100,6 +100,8 @@ class Task:
         for name, made, plan in self._controls(source, own, len(truth)):
             try:
                 controls[name] = _values(plan, _at_rate_of(own, made, plan))[0]
+            except MemoryError:
+                raise
             except Exception as error:  # a function may raise anything
                 raise ValueError(
                     f"a metric took the detector's own scores, but on their {name!r} control it "
@@ -124,7 +126,7 @@ class Task:
 
     def _borrowed(self, source: Source) -> Array | None:
         if self.donor and source.borrowed:
-            with suppress(Exception):  # the donor's own pair reports it
+            with left_to_the_donor():
                 return self._read(self.donor.labels, source.borrowed, self.donor.series)[1]
         return None
 
@@ -164,6 +166,8 @@ def own_copy(values: Any, name: str) -> Column:
 
 def failure(error: Exception, pair: Pair, is_recorded: bool) -> Cell:
     """The cell of a failed pair, or else the error, with the pair's names."""
+    if isinstance(error, MemoryError):  # no fault of the detector, which would rank last for it
+        raise error
     cause = f"{type(error).__name__}: {error}"
     if is_recorded:
         return Cell({}, error=cause)
@@ -172,6 +176,17 @@ def failure(error: Exception, pair: Pair, is_recorded: bool) -> Cell:
     named = kind(f"detector {pair.detector!r}{run} on series {pair.series!r} failed with {cause}")
     vars(named)[_NAMES_ITS_PAIR] = True
     raise named from error
+
+
+@contextmanager
+def left_to_the_donor() -> Iterator[None]:
+    """Skips a control whose donor cannot be read, since the donor's own pairs report that."""
+    try:
+        yield
+    except MemoryError:  # they may not meet this, and the control would vanish unexplained
+        raise
+    except Exception:
+        pass
 
 
 def is_from_pair(error: BaseException) -> bool:
@@ -195,8 +210,8 @@ def _values(plan: Plan, tested: Tested) -> tuple[dict[str, float], int]:
     for key, function in plan.functions.items():
         try:
             values[key] = call(function, key, tested.truth.to_array(), tested.scores.copy())
-        except Exception:  # a function may raise anything
-            if functions_apply_to(tested.truth):
+        except Exception as error:  # a function may raise anything
+            if isinstance(error, MemoryError) or functions_apply_to(tested.truth):
                 raise
             values[key] = math.nan  # the series is left out, and the other metrics still count
     return {key: values[key] for key in plan.chosen}, n_unscored

@@ -41,6 +41,8 @@ class Workers:
             while len(running) < most and (task := next(tasks, None)):
                 try:
                     running.add(pool.submit(Task.run, task))
+                except MemoryError:
+                    raise
                 except Exception as error:  # the pool is broken, and will take no more
                     self.mishap, tasks = self.mishap or error, iter(())
             if not running:
@@ -51,7 +53,7 @@ class Workers:
                 try:
                     cells = future.result().cells
                 except Exception as error:
-                    if is_from_pair(error):
+                    if is_from_pair(error) or isinstance(error, MemoryError):
                         raise
                     self.mishap = self.mishap or error
                 else:

@@ -5,6 +5,7 @@ use fastrand::Rng;
 use crate::data::labels::Labels;
 use crate::error::Result;
 use crate::kernels::series::Series;
+use crate::memory::{Gather, filled, within_memory};
 use crate::metrics::protocols::Pointwise;
 use crate::plan::{Metric, Plan, Rate, Settings};
 
@@ -41,38 +42,41 @@ impl Baseline {
         settings: Settings,
         seed: u64,
     ) -> Result<Vec<f64>> {
-        let scores = self.scores(truth.len(), seed);
+        let scores = within_memory(|| Ok(self.scores(truth.len(), seed)))?;
         let series = Series::new(truth, &scores)?;
         let plan = Plan::new(metrics, settings)?;
         if truth.is_empty() || !metrics.iter().any(|metric| metric.needs_threshold()) {
             return plan.evaluate(&series);
         }
-        let mut as_given = plan.scorer(&series, settings.threshold);
-        let counts =
-            (0..=truth.len().next_power_of_two().ilog2()).map(|power| truth.len().min(1 << power));
-        let mut thresholds: Vec<_> =
-            counts.map(|count| series.all().nth_highest(count - 1)).collect();
-        thresholds.dedup();
-        let mut scorers: Vec<_> =
-            thresholds.into_iter().map(|threshold| plan.scorer(&series, Some(threshold))).collect();
-        let value = |&metric: &Metric| {
-            let Some(goal) = f1_beside(metric) else { return as_given.value(metric) };
-            let f1s =
-                scorers.iter_mut().map(|scorer| scorer.value(goal)).collect::<Result<Vec<_>>>()?;
-            let best = (0..f1s.len())
-                .fold(0, |best, next| if f1s[next] > f1s[best] { next } else { best });
-            if metric == goal { Ok(f1s[best]) } else { scorers[best].value(metric) }
-        };
-        metrics.iter().map(value).collect()
+        within_memory(|| {
+            let mut as_given = plan.scorer(&series, settings.threshold);
+            let counts = (0..=truth.len().next_power_of_two().ilog2())
+                .map(|power| truth.len().min(1 << power));
+            let mut thresholds: Vec<_> =
+                counts.map(|count| series.all().nth_highest(count - 1)).gather();
+            thresholds.dedup();
+            let mut scorers: Vec<_> = thresholds
+                .into_iter()
+                .map(|threshold| plan.scorer(&series, Some(threshold)))
+                .gather();
+            let value = |&metric: &Metric| {
+                let Some(goal) = f1_beside(metric) else { return as_given.value(metric) };
+                let f1s = scorers.iter_mut().map(|scorer| scorer.value(goal)).try_gather()?;
+                let best = (0..f1s.len())
+                    .fold(0, |best, next| if f1s[next] > f1s[best] { next } else { best });
+                if metric == goal { Ok(f1s[best]) } else { scorers[best].value(metric) }
+            };
+            metrics.iter().map(value).try_gather()
+        })
     }
 
     /// Its scores for a series of `len` samples.
     pub fn scores(self, len: usize, seed: u64) -> Vec<f64> {
         let mut rng = Rng::with_seed(seed);
         match self {
-            Self::UniformRandom => (0..len).map(|_| rng.f64()).collect(),
-            Self::Constant => vec![1.0; len],
-            Self::TimeRamp => (0..len).map(|row| row as f64).collect(),
+            Self::UniformRandom => (0..len).map(|_| rng.f64()).gather(),
+            Self::Constant => filled(len, 1.0),
+            Self::TimeRamp => (0..len).map(|row| row as f64).gather(),
         }
     }
 }

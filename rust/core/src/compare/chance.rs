@@ -8,6 +8,7 @@ use crate::error::{Error, Result, check_range};
 use crate::kernels::grid::quantile;
 use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
+use crate::memory::{Grow, within_memory, zeros};
 use crate::metrics::search::TOLERANCE;
 use crate::plan::{Metric, Plan, Settings};
 
@@ -92,37 +93,40 @@ impl Series<'_> {
         mut measure: impl FnMut(&Series, Option<f64>) -> Result<f64>,
     ) -> Result<Chance> {
         check_range("n_draws", draws.count, 1..=MAX_DRAWS)?;
-        let value = measure(self, threshold)?;
-        if value.is_nan() || self.truth.is_empty() {
-            let nan = f64::NAN;
-            return Ok(Chance { value: nan, random_mean: nan, random_p95: nan, p_value: nan });
-        }
-        let len = self.truth.len();
-        let mut shifted = vec![0.0; len];
-        self.scores.read(0, &mut shifted);
-        let own = threshold.map(|threshold| self.scores.at_own_width(threshold));
-        // Uniform scores reach this as often as the detector's reach its threshold.
-        let uniform = own.map(|own| (len - self.peaks().flagged(own).count()) as f64 / len as f64);
-        // A draw without alarms has no precision, and has earned none.
-        let mut score = |scores: &[f64], threshold| {
-            let value = measure(&Series::new(&*self.truth, scores)?, threshold)?;
-            Ok(better.with_failures(&[value])[0])
-        };
+        within_memory(|| {
+            let value = measure(self, threshold)?;
+            if value.is_nan() || self.truth.is_empty() {
+                let nan = f64::NAN;
+                return Ok(Chance { value: nan, random_mean: nan, random_p95: nan, p_value: nan });
+            }
+            let len = self.truth.len();
+            let mut shifted = zeros(len);
+            self.scores.read(0, &mut shifted);
+            let own = threshold.map(|threshold| self.scores.at_own_width(threshold));
+            // Uniform scores reach this as often as the detector's reach its threshold.
+            let uniform =
+                own.map(|own| (len - self.peaks().flagged(own).count()) as f64 / len as f64);
+            // A draw without alarms has no precision, and has earned none.
+            let mut score = |scores: &[f64], threshold| {
+                let value = measure(&Series::new(&*self.truth, scores)?, threshold)?;
+                Ok(better.with_failures(&[value])[0])
+            };
 
-        let (mut rng, mut random, mut as_good) = (Rng::with_seed(draws.seed), Vec::new(), 0);
-        for _ in 0..draws.count {
-            random.push(score(&Baseline::UniformRandom.scores(len, rng.u64(..)), uniform)?);
-            // Every shift, 0 included, is equally likely, which makes the p-value exact.
-            shifted.rotate_left(rng.u64(..len as u64) as usize);
-            let merit = better.merit(score(&shifted, own)?);
-            as_good += usize::from(merit >= better.merit(value) - TOLERANCE);
-        }
-        let rare = if better == Better::Higher { 0.95 } else { 0.05 };
-        Ok(Chance {
-            value,
-            random_mean: mean(&random),
-            random_p95: quantile(&Tally::of(random), rare),
-            p_value: (1 + as_good) as f64 / (1 + draws.count) as f64,
+            let (mut rng, mut random, mut as_good) = (Rng::with_seed(draws.seed), Vec::new(), 0);
+            for _ in 0..draws.count {
+                random.put(score(&Baseline::UniformRandom.scores(len, rng.u64(..)), uniform)?);
+                // Every shift, 0 included, is equally likely, which makes the p-value exact.
+                shifted.rotate_left(rng.u64(..len as u64) as usize);
+                let merit = better.merit(score(&shifted, own)?);
+                as_good += usize::from(merit >= better.merit(value) - TOLERANCE);
+            }
+            let rare = if better == Better::Higher { 0.95 } else { 0.05 };
+            Ok(Chance {
+                value,
+                random_mean: mean(&random),
+                random_p95: quantile(&Tally::of(random), rare),
+                p_value: (1 + as_good) as f64 / (1 + draws.count) as f64,
+            })
         })
     }
 }

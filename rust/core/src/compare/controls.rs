@@ -12,7 +12,8 @@ use crate::data::intervals::Events;
 use crate::data::labels::{Labels, MAX_SAMPLES};
 use crate::data::scores::Scores;
 use crate::data::statistics::nth_highest;
-use crate::error::{Result, check_range, filled};
+use crate::error::{Result, check_range};
+use crate::memory::{within_memory, zeros};
 
 /// The scores, shifted in a circle by a number of rows that is drawn from `seed`.
 ///
@@ -27,7 +28,7 @@ use crate::error::{Result, check_range, filled};
 /// Too little memory.
 pub fn shifted<'a>(scores: impl Into<Scores<'a>>, seed: u64) -> Result<Vec<f64>> {
     let scores = scores.into();
-    let mut control = filled(scores.len(), 0.0)?;
+    let mut control = within_memory(|| Ok(zeros(scores.len())))?;
     let shift = Rng::with_seed(seed).u64(..scores.len().max(1) as u64) as usize;
     let (head, tail) = control.split_at_mut(scores.len() - shift);
     scores.read(shift, head);
@@ -48,7 +49,8 @@ pub fn stretched<'a>(scores: impl Into<Scores<'a>>, len: usize) -> Result<Vec<f6
     let scores = scores.into();
     check_range("the length of the other series", scores.len(), 1..=MAX_SAMPLES)?;
     check_range("the length of a series", len, 0..=MAX_SAMPLES)?;
-    let (mut control, rows_per_row) = (filled(len, 0.0)?, scores.len() as f64 / len as f64);
+    let mut control = within_memory(|| Ok(zeros(len)))?;
+    let rows_per_row = scores.len() as f64 / len as f64;
     for (row, score) in control.iter_mut().enumerate() {
         *score = scores.get((((row as f64 + 0.5) * rows_per_row) as usize).min(scores.len() - 1));
     }

@@ -4,6 +4,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::jackknife::standard_error;
 use crate::data::statistics::mean;
+use crate::memory::{Gather, Grow};
 use crate::metrics::protocols::Totals;
 use crate::plan::{Metric, added};
 
@@ -31,7 +32,7 @@ impl Estimate {
     pub fn of_means(runs: &[Vec<f64>]) -> Self {
         Self::of_runs(runs.iter().map(|values| {
             let (sum, others) = (values.iter().sum::<f64>(), values.len() as f64 - 1.0);
-            (mean(values), values.iter().map(|value| (sum - value) / others).collect())
+            (mean(values), values.iter().map(|value| (sum - value) / others).gather())
         }))
     }
 
@@ -42,20 +43,18 @@ impl Estimate {
         Self::of_runs(runs.iter().map(|series| {
             let (before, after) = (running_sums(series.iter()), running_sums(series.iter().rev()));
             let without = |own: usize| value(&added(&before[own], &after[series.len() - 1 - own]));
-            (value(&before[series.len()]), (0..series.len()).map(without).collect())
+            (value(&before[series.len()]), (0..series.len()).map(without).gather())
         }))
     }
 
     /// From each run's figure, and its figures without each series in turn: a jackknife, which
     /// for a mean gives Student's usual interval.
     fn of_runs(runs: impl Iterator<Item = (f64, Vec<f64>)>) -> Self {
-        let (figures, without): (Vec<f64>, Vec<Vec<f64>>) = runs.unzip();
+        let (figures, without): (Vec<f64>, Vec<Vec<f64>>) = runs.gather_pairs();
         let n_series = without.iter().map(Vec::len).min().unwrap_or(0);
-        let over_runs =
-            |series: usize| mean(&without.iter().map(|run| run[series]).collect::<Vec<_>>());
+        let over_runs = |series: usize| mean(&without.iter().map(|run| run[series]).gather());
         let margin = StudentsT::new(0.0, 1.0, n_series as f64 - 1.0).map_or(f64::NAN, |student| {
-            student.inverse_cdf(0.975)
-                * standard_error(&(0..n_series).map(over_runs).collect::<Vec<_>>())
+            student.inverse_cdf(0.975) * standard_error(&(0..n_series).map(over_runs).gather())
         });
         let value = mean(&figures);
         let squares: f64 = figures.iter().map(|figure| (figure - value).powi(2)).sum();
@@ -68,7 +67,7 @@ impl Estimate {
 fn running_sums<'a>(series: impl Iterator<Item = &'a Vec<Totals>>) -> Vec<Vec<Totals>> {
     let mut sums = vec![Vec::new()];
     for totals in series {
-        sums.push(added(&sums[sums.len() - 1], totals));
+        sums.put(added(&sums[sums.len() - 1], totals));
     }
     sums
 }

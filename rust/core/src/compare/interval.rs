@@ -5,6 +5,7 @@ use super::jackknife::{Spread, blocks, leave_each_out, with_longest_scored};
 use crate::compat::tsb_ad::Figure;
 use crate::error::{Error, Result, check_lengths};
 use crate::kernels::series::Series;
+use crate::memory::{Gather, within_memory};
 use crate::metrics::protocols::AnyProtocol;
 use crate::plan::{Metric, Plan, Rate, Settings};
 
@@ -107,15 +108,18 @@ impl Series<'_> {
             }
             value => Ok(value.clamp(0.0, 1.0)),
         };
-        let (value, n_events) = (share(self)?, self.truth.runs().len());
-        let blocks = if n_events < 2 || value.is_nan() { Vec::new() } else { blocks(&self.truth) };
-        // If all alarms lie in one block, the rest have no precision, and have earned none.
-        let without_blocks = better.with_failures(&leave_each_out(self, &blocks, &mut share)?);
-        let longest_missed = with_longest_scored(self, 1, f64::MIN, &mut share)?;
-        let with_luck = (value == 0.0)
-            .then(|| with_longest_scored(self, LUCKY_CATCHES, f64::MAX, share))
-            .transpose()?;
-        Ok(Jackknife { value, without_blocks, longest_missed, with_luck, n_events })
+        within_memory(|| {
+            let (value, n_events) = (share(self)?, self.truth.runs().len());
+            let blocks =
+                if n_events < 2 || value.is_nan() { Vec::new() } else { blocks(&self.truth) };
+            // If all alarms lie in one block, the rest have no precision, and have earned none.
+            let without_blocks = better.with_failures(&leave_each_out(self, &blocks, &mut share)?);
+            let longest_missed = with_longest_scored(self, 1, f64::MIN, &mut share)?;
+            let with_luck = (value == 0.0)
+                .then(|| with_longest_scored(self, LUCKY_CATCHES, f64::MAX, share))
+                .transpose()?;
+            Ok(Jackknife { value, without_blocks, longest_missed, with_luck, n_events })
+        })
     }
 }
 
@@ -136,7 +140,7 @@ impl Jackknife {
         let pad = 0.5 / n_events as f64;
         let logit = |share: f64| ((share + pad) / (1.0 - share + pad)).ln();
         let share = |logit: f64| (1.0 + 2.0 * pad) / (1.0 + (-logit).exp()) - pad;
-        let logits: Vec<f64> = self.without_blocks.iter().copied().map(logit).collect();
+        let logits: Vec<f64> = self.without_blocks.iter().copied().map(logit).gather();
         let Some(spread) = Spread::of(&logits) else {
             return Ok(Interval { value, low: 0.0, high: 1.0, n_events });
         };
@@ -159,7 +163,7 @@ impl Jackknife {
         check_lengths(self.n_events, other.n_events)?;
         let value = self.value - other.value;
         let pairs = self.without_blocks.iter().zip(&other.without_blocks);
-        let differences: Vec<f64> = pairs.map(|(own, other)| own - other).collect();
+        let differences: Vec<f64> = pairs.map(|(own, other)| own - other).gather();
         let Some(mut spread) = Spread::of(&differences) else {
             let p_value = if value.is_nan() { value } else { 1.0 };
             return Ok(Difference { value, low: -1.0, high: 1.0, p_value });

@@ -10,9 +10,11 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::data::labels::Labels;
 use crate::data::scores::Scores;
+use crate::data::sorting::sort_by_key;
 use crate::data::statistics::mean;
 use crate::error::Result;
 use crate::kernels::series::Series;
+use crate::memory::{Gather, copied, zeros};
 
 /// More blocks cost time, and add little once Student's t is close to the normal distribution.
 const MOST_BLOCKS: usize = 20;
@@ -28,7 +30,7 @@ pub(super) fn blocks(truth: &Labels) -> Vec<Range<usize>> {
         next if next == events.len() => truth.len(),
         next => events[next - 1].end.midpoint(events[next].start),
     };
-    (0..count).map(|block| border(block)..border(block + 1)).collect()
+    (0..count).map(|block| border(block)..border(block + 1)).gather()
 }
 
 /// `measure` of the series without each of `blocks`, which follow one another from the first row.
@@ -53,12 +55,12 @@ where
     for<'a> &'a [T]: Into<Scores<'a>>,
 {
     // The rows after a block stay where they are, and those before it move up to meet them.
-    let mut rest = scores.to_vec();
+    let mut rest = copied(scores);
     let without = |block: &Range<usize>| {
         rest[block.len()..block.end].copy_from_slice(&scores[..block.start]);
         measure(&Series::new(&truth.without(block.clone()), &rest[block.len()..])?)
     };
-    blocks.iter().map(without).collect()
+    blocks.iter().map(without).try_gather()
 }
 
 /// `measure` of the series if the detector had given `score` to the `count` longest events.
@@ -68,9 +70,9 @@ pub(super) fn with_longest_scored(
     score: f64,
     measure: impl FnOnce(&Series) -> Result<f64>,
 ) -> Result<f64> {
-    let mut events = series.truth.runs().to_vec();
-    events.sort_by_key(|event| Reverse(event.len()));
-    let mut scores = vec![0.0; series.truth.len()];
+    let mut events = copied(series.truth.runs());
+    sort_by_key(&mut events, |event| (Reverse(event.len()), event.start));
+    let mut scores = zeros(series.truth.len());
     series.scores.read(0, &mut scores);
     for event in events.into_iter().take(count) {
         scores[event].fill(score);
@@ -114,7 +116,7 @@ impl Spread {
 /// Of an estimate, from its `values` without each part of the data in turn. There must be one.
 pub(super) fn standard_error(values: &[f64]) -> f64 {
     // From the first value, so that equal values have a spread of exactly 0.
-    let offsets: Vec<f64> = values.iter().map(|value| value - values[0]).collect();
+    let offsets: Vec<f64> = values.iter().map(|value| value - values[0]).gather();
     let (centre, count) = (mean(&offsets), values.len() as f64);
     let squares: f64 = offsets.iter().map(|offset| (offset - centre).powi(2)).sum();
     (squares * (count - 1.0) / count).sqrt()

@@ -23,6 +23,7 @@ pub use standings::{Better, Standing, standings};
 use crate::error::Result;
 use crate::kernels::series::Series;
 use crate::kernels::unscored::{Unscored, lift};
+use crate::memory::{Gather, within_memory};
 use crate::plan::{Metric, Plan, Scorer, Settings};
 
 impl Series<'_> {
@@ -54,6 +55,10 @@ impl Plan {
             return self.evaluate_at(series, threshold);
         }
         self.check_threshold(threshold)?;
+        within_memory(|| self.with_unscored_last(series, threshold))
+    }
+
+    fn with_unscored_last(&self, series: &Series, threshold: Option<f64>) -> Result<Vec<f64>> {
         let mut as_given = Scorer::new(series, Settings { threshold, ..self.settings() });
         let lifted = threshold.map(|threshold| lift(series.scores.at_own_width(threshold)));
         series.with_unscored(Unscored::Last, |ranked| {
@@ -67,7 +72,7 @@ impl Plan {
                     last.value(metric)
                 }
             };
-            self.metrics().iter().map(value).collect()
+            self.metrics().iter().map(value).try_gather()
         })
     }
 }

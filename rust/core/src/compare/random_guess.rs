@@ -7,8 +7,11 @@ use std::f64::consts::TAU;
 
 use num_complex::Complex64;
 
-use crate::data::labels::AsLabels;
+use crate::cancel::progress;
+use crate::data::labels::{AsLabels, Labels};
+use crate::data::sorting::sort_by_key;
 use crate::error::{Result, check_range};
+use crate::memory::{Gather, within_memory};
 
 /// The point-adjusted F1 of a detector that ignores the data. All are NaN without events.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,27 +44,31 @@ pub fn random_guess(
     let truth = y_true.as_labels()?;
     let guesses = guesses.unwrap_or((truth.len() / 100).max(1));
     check_range("guesses", guesses, 1..=truth.len().max(1))?;
-    let mut lengths: Vec<usize> = truth.runs().iter().map(|event| event.len()).collect();
+    within_memory(|| Ok(play(&truth, guesses)))
+}
+
+fn play(truth: &Labels, guesses: usize) -> RandomGuess {
+    let mut lengths = truth.runs().iter().map(|event| event.len()).gather();
     if lengths.is_empty() {
-        return Ok(RandomGuess { f1: f64::NAN, probability: f64::NAN, expected_f1: f64::NAN });
+        return RandomGuess { f1: f64::NAN, probability: f64::NAN, expected_f1: f64::NAN };
     }
-    lengths.sort_unstable();
+    sort_by_key(&mut lengths, |&x| x);
     let game = Game {
         events: lengths
             .chunk_by(|a, b| a == b)
             .map(|alike| (alike[0] as f64, alike.len() as f64))
-            .collect(),
+            .gather(),
         len: truth.len() as f64,
         anomalous: truth.count() as f64,
         guesses: guesses as f64,
     };
     let spare = guesses.checked_sub(lengths.len());
-    Ok(RandomGuess {
+    RandomGuess {
         f1: spare
             .map_or(f64::NAN, |spare| 2.0 * game.anomalous / (2.0 * game.anomalous + spare as f64)),
         probability: spare.map_or(0.0, |_| game.probability()),
         expected_f1: game.expected_f1(),
-    })
+    }
 }
 
 struct Game {
@@ -123,6 +130,7 @@ impl Game {
     fn coefficient(&self, events: &[(f64, f64)], radius: f64) -> f64 {
         let nodes = (12.0 * self.guesses.sqrt()) as i32 + 20;
         let term = |node: i32| {
+            progress(events.len());
             let angle = TAU * f64::from(node) / f64::from(2 * nodes + 1);
             let log_z = Complex64::new(radius.ln(), angle);
             let mut log_term = (exp_m1(log_z) - log_z) * self.guesses;

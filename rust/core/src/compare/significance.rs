@@ -3,8 +3,10 @@
 use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
 
 use super::Better;
+use crate::data::sorting::{sort_by, sort_by_key};
 use crate::data::statistics::midranks;
 use crate::error::{Result, check_lengths};
+use crate::memory::{Gather, Grow, copied, filled, within_memory, zeros};
 use crate::metrics::search::TOLERANCE;
 
 /// Up to this many differences, [`wilcoxon`] is exact. Its time grows with their cube.
@@ -29,8 +31,8 @@ pub struct SignedRanks {
 /// assert_eq!((test.greater, test.two_sided), (1.0 / 32.0, 1.0 / 16.0));
 /// ```
 pub fn wilcoxon(differences: &[f64]) -> SignedRanks {
-    let signed: Vec<f64> = differences.iter().copied().filter(|x| x.abs() > TOLERANCE).collect();
-    let ranks = midranks(&signed.iter().map(|x| x.abs()).collect::<Vec<_>>());
+    let signed: Vec<f64> = differences.iter().copied().filter(|x| x.abs() > TOLERANCE).gather();
+    let ranks = midranks(&signed.iter().map(|x| x.abs()).gather());
     let total: f64 = ranks.iter().sum();
     let losses: f64 =
         ranks.iter().zip(&signed).filter(|&(_, &x)| x < 0.0).map(|(rank, _)| rank).sum();
@@ -51,10 +53,10 @@ pub fn wilcoxon(differences: &[f64]) -> SignedRanks {
 fn exact_tail(ranks: &[f64], limit: f64) -> (f64, f64) {
     // Midranks are multiples of a half, and without ties whole numbers, which halves the work.
     let per_rank = if ranks.iter().all(|rank| rank.fract() == 0.0) { 1.0 } else { 2.0 };
-    let mut steps: Vec<usize> = ranks.iter().map(|rank| (rank * per_rank) as usize).collect();
-    steps.sort_unstable();
+    let mut steps: Vec<usize> = ranks.iter().map(|rank| (rank * per_rank) as usize).gather();
+    sort_by_key(&mut steps, |&x| x);
     let limit = (limit * per_rank) as usize;
-    let (mut subsets, mut next, mut reach) = (vec![0.0; limit + 1], vec![0.0; limit + 1], 0);
+    let (mut subsets, mut next, mut reach) = (zeros(limit + 1), zeros(limit + 1), 0);
     subsets[0] = 1.0;
     for step in steps.into_iter().take_while(|&step| step <= limit) {
         reach = limit.min(reach + step);
@@ -76,9 +78,9 @@ fn exact_tail(ranks: &[f64], limit: f64) -> (f64, f64) {
 /// assert_eq!(tsadscore::holm(&[0.04, 0.01, 0.03]), [0.06, 0.03, 0.06]);
 /// ```
 pub fn holm(p_values: &[f64]) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..p_values.len()).collect();
-    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
-    let (mut corrected, mut highest) = (p_values.to_vec(), 0.0_f64);
+    let mut order: Vec<usize> = (0..p_values.len()).gather();
+    sort_by(&mut order, |&a, &b| p_values[a].total_cmp(&p_values[b]));
+    let (mut corrected, mut highest) = (copied(p_values), 0.0_f64);
     for (smaller, test) in order.into_iter().enumerate() {
         highest = highest.max(p_values[test] * (p_values.len() - smaller) as f64).min(1.0);
         corrected[test] = highest;
@@ -109,22 +111,25 @@ impl Better {
     /// # Errors
     /// A row of another length.
     pub fn friedman(self, n_detectors: usize, series: &[impl AsRef<[f64]>]) -> Result<Friedman> {
-        let middle = (n_detectors as f64 + 1.0) / 2.0;
-        let (mut sums, mut squares) = (crate::error::filled(n_detectors, 0.0)?, 0.0);
-        for values in series.iter().map(AsRef::as_ref) {
-            check_lengths(n_detectors, values.len())?;
-            for (sum, rank) in sums.iter_mut().zip(self.ranks(values)) {
-                *sum += rank - middle;
-                squares += (rank - middle).powi(2);
+        within_memory(|| {
+            let middle = (n_detectors as f64 + 1.0) / 2.0;
+            let (mut sums, mut squares) = (zeros::<f64>(n_detectors), 0.0);
+            for values in series.iter().map(AsRef::as_ref) {
+                check_lengths(n_detectors, values.len())?;
+                for (sum, rank) in sums.iter_mut().zip(self.ranks(values)) {
+                    *sum += rank - middle;
+                    squares += (rank - middle).powi(2);
+                }
             }
-        }
-        let freedom = n_detectors as f64 - 1.0;
-        Ok(match ChiSquared::new(freedom) {
-            Ok(chi_squared) if n_detectors > 2 && squares > 0.0 => {
-                let statistic = freedom * sums.iter().map(|sum| sum * sum).sum::<f64>() / squares;
-                Friedman { statistic, p_value: chi_squared.sf(statistic) }
-            }
-            _ => Friedman { statistic: f64::NAN, p_value: f64::NAN },
+            let freedom = n_detectors as f64 - 1.0;
+            Ok(match ChiSquared::new(freedom) {
+                Ok(chi_squared) if n_detectors > 2 && squares > 0.0 => {
+                    let statistic =
+                        freedom * sums.iter().map(|sum| sum * sum).sum::<f64>() / squares;
+                    Friedman { statistic, p_value: chi_squared.sf(statistic) }
+                }
+                _ => Friedman { statistic: f64::NAN, p_value: f64::NAN },
+            })
         })
     }
 
@@ -142,23 +147,26 @@ impl Better {
         mut is_cancelled: impl FnMut() -> bool,
     ) -> Result<Vec<Vec<f64>>> {
         series.iter().try_for_each(|values| check_lengths(n_detectors, values.as_ref().len()))?;
-        let rows: Vec<Vec<f64>> =
-            series.iter().map(|row| self.with_failures(row.as_ref())).collect();
-        let pairs =
-            || (0..n_detectors).flat_map(|first| (0..first).map(move |second| (first, second)));
-        let mut raw = Vec::new();
-        for (first, second) in pairs() {
-            if is_cancelled() {
-                return Err(crate::Error::Cancelled);
+        within_memory(|| {
+            let rows: Vec<Vec<f64>> =
+                series.iter().map(|row| self.with_failures(row.as_ref())).gather();
+            let pairs =
+                || (0..n_detectors).flat_map(|first| (0..first).map(move |second| (first, second)));
+            let mut raw = Vec::new();
+            for (first, second) in pairs() {
+                if is_cancelled() {
+                    return Err(crate::Error::Cancelled);
+                }
+                let differences: Vec<f64> =
+                    rows.iter().map(|row| row[first] - row[second]).gather();
+                raw.put(wilcoxon(&differences).two_sided);
             }
-            let differences: Vec<f64> = rows.iter().map(|row| row[first] - row[second]).collect();
-            raw.push(wilcoxon(&differences).two_sided);
-        }
-        let mut table = vec![vec![1.0; n_detectors]; n_detectors];
-        for ((first, second), p_value) in pairs().zip(holm(&raw)) {
-            (table[first][second], table[second][first]) = (p_value, p_value);
-        }
-        Ok(table)
+            let mut table = (0..n_detectors).map(|_| filled(n_detectors, 1.0)).gather();
+            for ((first, second), p_value) in pairs().zip(holm(&raw)) {
+                (table[first][second], table[second][first]) = (p_value, p_value);
+            }
+            Ok(table)
+        })
     }
 
     /// The one-sided [`wilcoxon`] p-value for the claim that the first of two detectors is better.
@@ -171,6 +179,6 @@ impl Better {
             let known = self.with_failures(pair);
             self.merit(known[0] - known[1])
         };
-        wilcoxon(&series.iter().map(lead).collect::<Vec<_>>()).greater
+        wilcoxon(&series.iter().map(lead).gather()).greater
     }
 }

@@ -1,8 +1,9 @@
 //! Means and mean ranks of detectors over the same series.
 
 use crate::data::statistics::midranks;
-use crate::error::{Result, check_lengths, filled};
+use crate::error::{Result, check_lengths};
 use crate::kernels::unscored::lift;
+use crate::memory::{Gather, filled, within_memory};
 
 /// One detector's results for one metric. Both are NaN without any series.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -54,19 +55,25 @@ impl Better {
         n_detectors: usize,
         series: &[impl AsRef<[f64]>],
     ) -> Result<Vec<Standing>> {
-        let mut sums = filled(n_detectors, Standing { mean: 0.0, mean_rank: 0.0 })?;
-        for values in series.iter().map(AsRef::as_ref) {
-            check_lengths(n_detectors, values.len())?;
-            let ranks = self.ranks(values);
-            for ((sum, value), rank) in sums.iter_mut().zip(self.with_failures(values)).zip(ranks) {
-                sum.mean += value;
-                sum.mean_rank += rank;
+        within_memory(|| {
+            let mut sums = filled(n_detectors, Standing { mean: 0.0, mean_rank: 0.0 });
+            for values in series.iter().map(AsRef::as_ref) {
+                check_lengths(n_detectors, values.len())?;
+                let ranks = self.ranks(values);
+                for ((sum, value), rank) in
+                    sums.iter_mut().zip(self.with_failures(values)).zip(ranks)
+                {
+                    sum.mean += value;
+                    sum.mean_rank += rank;
+                }
             }
-        }
-        let count = series.len() as f64;
-        let mean =
-            |sum: Standing| Standing { mean: sum.mean / count, mean_rank: sum.mean_rank / count };
-        Ok(sums.into_iter().map(mean).collect())
+            let count = series.len() as f64;
+            let mean = |sum: Standing| Standing {
+                mean: sum.mean / count,
+                mean_rank: sum.mean_rank / count,
+            };
+            Ok(sums.into_iter().map(mean).gather())
+        })
     }
 
     /// The values of one series, with what a failure counts as in place of NaN.
@@ -75,7 +82,7 @@ impl Better {
             Self::Higher => values.iter().copied().fold(0.0, f64::min),
             Self::Lower => values.iter().copied().fold(1.0, f64::max),
         };
-        values.iter().map(|&value| if value.is_nan() { worst } else { value }).collect()
+        values.iter().map(|&value| if value.is_nan() { worst } else { value }).gather()
     }
 
     /// A value on a scale where higher is better.
@@ -85,6 +92,6 @@ impl Better {
 
     /// From 1 for the best. Ties share the mean of their ranks, and failures come last.
     pub fn ranks(self, values: &[f64]) -> Vec<f64> {
-        midranks(&values.iter().map(|&value| -lift(self.merit(value))).collect::<Vec<_>>())
+        midranks(&values.iter().map(|&value| -lift(self.merit(value))).gather())
     }
 }

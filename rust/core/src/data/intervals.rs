@@ -2,8 +2,11 @@
 
 use std::hint::select_unpredictable;
 
+use crate::cancel::progress;
 use crate::data::labels::Labels;
+use crate::data::sorting::{merge_sort_by_key, sort_by_key};
 use crate::error::{Error, Result, check_order, check_range};
+use crate::memory::{Gather, Grow, copied, within_memory};
 
 /// Sorted, disjoint intervals of ticks, each including both ends.
 ///
@@ -27,15 +30,15 @@ impl Events {
     ///
     /// # Errors
     /// A pair that ends before it starts.
-    pub fn from_bounds(bounds: impl Into<Vec<[i64; 2]>>) -> Result<Self> {
-        let bounds = bounds.into();
+    pub fn from_bounds(bounds: impl AsRef<[[i64; 2]]>) -> Result<Self> {
+        let bounds = bounds.as_ref();
         check_order("events", bounds.iter().copied())?;
-        Ok(Self::merged(bounds))
+        within_memory(|| Ok(Self::merged(copied(bounds))))
     }
 
     /// As [`Self::from_bounds`], for pairs that are known not to be reversed.
     pub(crate) fn merged(mut bounds: Vec<[i64; 2]>) -> Self {
-        bounds.sort_unstable_by_key(|&[start, _]| start);
+        sort_by_key(&mut bounds, |&[start, _]| start);
         Self::merged_in_order(bounds)
     }
 
@@ -55,11 +58,7 @@ impl Events {
 
     pub(crate) fn of_runs(labels: &Labels) -> Self {
         Self {
-            bounds: labels
-                .runs()
-                .iter()
-                .map(|run| [run.start as i64, run.end as i64 - 1])
-                .collect(),
+            bounds: labels.runs().iter().map(|run| [run.start as i64, run.end as i64 - 1]).gather(),
         }
     }
 
@@ -86,7 +85,7 @@ impl Events {
         let narrow = |&event| {
             i64::try_from(duration(event)).map_err(|_| Error::Overflow("the duration of an event"))
         };
-        self.bounds.iter().map(narrow).collect()
+        within_memory(|| self.bounds.iter().map(narrow).try_gather())
     }
 
     /// The ticks in all events.
@@ -97,9 +96,9 @@ impl Events {
     /// The ticks that are in either set.
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {
-        let mut bounds = [&self.bounds[..], &other.bounds].concat();
+        let mut bounds = self.bounds.iter().chain(&other.bounds).copied().gather();
         // The stable sort finds the two sorted halves, and merges them in linear time.
-        bounds.sort_by_key(|&[start, _]| start);
+        merge_sort_by_key(&mut bounds, |&[start, _]| start);
         Self::merged_in_order(bounds)
     }
 
@@ -107,7 +106,7 @@ impl Events {
     #[must_use]
     pub fn intersection(&self, other: &Self) -> Self {
         let mut bounds = Vec::new();
-        self.for_each_overlap(other, |_, _, overlap| bounds.push(overlap));
+        self.for_each_overlap(other, |_, _, overlap| bounds.put(overlap));
         Self { bounds }
     }
 
@@ -123,9 +122,11 @@ impl Events {
             let start = first.checked_sub(before).filter(|&start| start > i64::MIN || before == 0);
             start.and(last.checked_add(after)).ok_or(Error::Overflow("a widened event"))?;
         }
-        Ok(Self::merged_in_order(
-            self.bounds.iter().map(|[start, end]| [start - before, end + after]).collect(),
-        ))
+        within_memory(|| {
+            Ok(Self::merged_in_order(
+                self.bounds.iter().map(|[start, end]| [start - before, end + after]).gather(),
+            ))
+        })
     }
 
     /// The first tick of `[start, end]` that lies in an event.
@@ -151,6 +152,7 @@ impl Events {
         let mut found = [(0, 0); 64];
         while own < self.len() && theirs < other.len() {
             // Whether two events meet is a coin toss, so a batch is noted first, without a branch.
+            progress(found.len());
             let mut count = 0;
             while let (Some(a), Some(b), Some(slot)) =
                 (self.bounds.get(own), other.bounds.get(theirs), found.get_mut(count))

@@ -1,5 +1,6 @@
 //! Summaries of values that hold no NaN.
 
+use crate::data::sorting::sort_by;
 use crate::memory::{Gather, zeros};
 
 pub(crate) fn mean(values: &[f64]) -> f64 {
@@ -37,7 +38,7 @@ pub(crate) fn nth_highest(mut values: Vec<f64>, n: usize) -> f64 {
 /// The rank of each value, from 1 for the lowest. Ties share the mean of their ranks.
 pub(crate) fn midranks(values: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..values.len()).gather();
-    order.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
+    sort_by(&mut order, |&a, &b| values[a].total_cmp(&values[b]));
     let (mut ranks, mut below) = (zeros(values.len()), 0);
     for tied in order.chunk_by(|&a, &b| values[a] == values[b]) {
         let rank = below as f64 + (tied.len() + 1) as f64 / 2.0;

@@ -6,6 +6,7 @@ use fearless_simd_macros::simd;
 
 use crate::data::scores::Scores;
 use crate::data::statistics::middle_pair;
+use crate::memory::{Gather, Grow};
 use crate::simd::{BLOCK, pack, vectorised};
 
 /// How many scores are finite, and between which values they lie.
@@ -49,7 +50,7 @@ pub(crate) fn mean_plus_deviations(scores: Scores, k: f64) -> Option<f64> {
 
 fn finite_sample(scores: Scores, stride: usize) -> Vec<f64> {
     let rows = (0..scores.len()).step_by(stride);
-    rows.map(|row| scores.get(row)).filter(|score| score.is_finite()).collect()
+    rows.map(|row| scores.get(row)).filter(|score| score.is_finite()).gather()
 }
 
 /// The finite scores that are strictly above `floor`, in their order.
@@ -130,7 +131,7 @@ fn split<S: Simd>(simd: S, scores: Scores, low: f64, high: f64) -> Split {
         up_to_high += (finite & pack(simd, block, |x| x <= high)).count_ones() as usize;
         let mut inside = finite & !is_up_to_low & pack(simd, block, |x| x < high);
         while inside != 0 {
-            between.push(block[inside.trailing_zeros() as usize]);
+            between.put(block[inside.trailing_zeros() as usize]);
             inside &= inside - 1;
         }
     }

@@ -7,6 +7,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use crate::memory::{Gather, filled};
 use crate::simd::vectorised;
 
 /// Replaces each value by the highest of the last `width` values, ignoring NaN.
@@ -46,7 +47,7 @@ pub(crate) fn trailing_mean(values: &mut [f64], width: usize) {
         return vectorised!(means_by_block(values, width));
     }
     // Scaling down would round the tiniest values, so it serves only where a sum overflows.
-    let mut scaled: Vec<f64> = values.iter().map(|x| x / SCALE).collect();
+    let mut scaled: Vec<f64> = values.iter().map(|x| x / SCALE).gather();
     vectorised!(means_by_block(&mut scaled, width));
     vectorised!(means_by_block(values, width));
     for (mean, scaled) in values.iter_mut().zip(scaled).filter(|(mean, _)| !mean.is_finite()) {
@@ -58,7 +59,7 @@ pub(crate) fn trailing_mean(values: &mut [f64], width: usize) {
 fn means_by_block<S: Simd>(_: S, values: &mut [f64], width: usize) {
     // The window that ends at value `i` of a block starts after value `i` of the block before.
     // `tails[i]` is the sum of that earlier part.
-    let mut tails = vec![Sum::EMPTY; if width < values.len() { width } else { 0 }];
+    let mut tails = filled(if width < values.len() { width } else { 0 }, Sum::EMPTY);
     for block in (0..values.len().div_ceil(width)).rev() {
         let (before, rest) = values.split_at_mut(block * width);
         if block == 0 {

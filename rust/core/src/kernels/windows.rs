@@ -6,8 +6,9 @@
 //! answer.
 
 use crate::data::scores::Scores;
-use crate::error::{Error, Result, check_range, filled};
+use crate::error::{Error, Result, check_range};
 use crate::kernels::sliding::{trailing_max, trailing_mean};
+use crate::memory::{filled, within_memory};
 
 /// The longest series that windows are expanded to.
 pub const MAX_POINTS: usize = 1_000_000_000;
@@ -77,13 +78,15 @@ impl Windows {
         } else {
             (0..=last).for_each(|window| points[offset + window * self.step] = scores.get(window));
         }
-        let covered = &mut points[..self.end_of(last)];
-        match reduce {
-            WindowReduce::Mean => trailing_mean(covered, self.window_size),
-            WindowReduce::Max => trailing_max(covered, self.window_size),
-            WindowReduce::Last | WindowReduce::Centre => {}
-        }
-        Ok(points)
+        within_memory(|| {
+            let covered = &mut points[..self.end_of(last)];
+            match reduce {
+                WindowReduce::Mean => trailing_mean(covered, self.window_size),
+                WindowReduce::Max => trailing_max(covered, self.window_size),
+                WindowReduce::Last | WindowReduce::Centre => {}
+            }
+            Ok(points)
+        })
     }
 
     /// The sample after the last that `window` covers.
@@ -103,7 +106,7 @@ impl Windows {
         if let Some(last) = n_windows.checked_sub(1) {
             self.check_reach(last, 0, "starts")?;
         }
-        filled(self.n_points, value)
+        within_memory(|| Ok(filled(self.n_points, value)))
     }
 
     /// Returns `offset` if the sample that far into window `last` is in the series.

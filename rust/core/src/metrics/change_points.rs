@@ -5,10 +5,12 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use super::nab::Profile;
+use crate::cancel::Paced;
 use crate::data::labels::Labels;
 use crate::data::statistics::mean;
 use crate::data::time::TimeAxis;
 use crate::error::{Result, check_lengths, check_range};
+use crate::memory::{Gather, Grow, within_memory};
 
 /// The reward falls in this many steps across a window.
 const STEPS: f64 = 1000.0;
@@ -75,38 +77,40 @@ pub fn change_point_score(
     profile: Profile,
 ) -> Result<ChangePointScore> {
     check_range("window", window, 1..=i64::MAX)?;
-    let (false_cost, miss_cost) = profile.costs();
-    let (mut rewards, mut delays, mut n_missed, mut n_false) = (0.0, Vec::new(), 0, 0);
-    for &ChangePoints { axis, truth, flagged } in corpus {
-        check_lengths(truth.len(), flagged.len())?;
-        check_lengths(truth.len(), axis.len())?;
-        axis.check_forward(1)?;
-        let [points, flags] = [truth, flagged]
-            .map(|rows| rows.anomalous().map(|row| 2 * axis.tick(row)).collect::<Vec<_>>());
-        n_false += flags.len();
-        let mut n_passed = 0;
-        for [start, end] in windows(points, window.into(), placement) {
-            let inside =
-                flags.partition_point(|&x| x < start)..flags.partition_point(|&x| x <= end);
-            n_false -= inside.end - inside.start.max(n_passed);
-            n_passed = inside.end;
-            let Some(&first) = flags[inside].first() else {
-                n_missed += 1;
-                continue;
-            };
-            rewards += reward((first - start) as f64 / (end - start) as f64, false_cost);
-            delays.push(match placement {
-                Placement::After => (first - start) as f64 / 2.0,
-                Placement::Before => (end - first) as f64 / 2.0,
-                Placement::Around => (2 * first - start - end) as f64 / 4.0,
-            });
+    within_memory(|| {
+        let (false_cost, miss_cost) = profile.costs();
+        let (mut rewards, mut delays, mut n_missed, mut n_false) = (0.0, Vec::new(), 0, 0);
+        for &ChangePoints { axis, truth, flagged } in corpus {
+            check_lengths(truth.len(), flagged.len())?;
+            check_lengths(truth.len(), axis.len())?;
+            axis.check_forward(1)?;
+            let [points, flags] = [truth, flagged]
+                .map(|rows| rows.anomalous().map(|row| 2 * axis.tick(row)).gather());
+            n_false += flags.len();
+            let mut n_passed = 0;
+            for [start, end] in windows(points, window.into(), placement).paced() {
+                let inside =
+                    flags.partition_point(|&x| x < start)..flags.partition_point(|&x| x <= end);
+                n_false -= inside.end - inside.start.max(n_passed);
+                n_passed = inside.end;
+                let Some(&first) = flags[inside].first() else {
+                    n_missed += 1;
+                    continue;
+                };
+                rewards += reward((first - start) as f64 / (end - start) as f64, false_cost);
+                delays.put(match placement {
+                    Placement::After => (first - start) as f64 / 2.0,
+                    Placement::Before => (end - first) as f64 / 2.0,
+                    Placement::Around => (2 * first - start - end) as f64 / 4.0,
+                });
+            }
         }
-    }
-    let (n_hit, n_windows) = (delays.len() as f64, (delays.len() + n_missed) as f64);
-    let above_silence = rewards + miss_cost * n_hit - false_cost * n_false as f64;
-    let score = 100.0 * above_silence / (n_windows * (1.0 + miss_cost));
-    let score = if n_windows > 0.0 { score } else { f64::NAN };
-    Ok(ChangePointScore { score, n_missed, n_false, mean_delay: mean(&delays) })
+        let (n_hit, n_windows) = (delays.len() as f64, (delays.len() + n_missed) as f64);
+        let above_silence = rewards + miss_cost * n_hit - false_cost * n_false as f64;
+        let score = 100.0 * above_silence / (n_windows * (1.0 + miss_cost));
+        let score = if n_windows > 0.0 { score } else { f64::NAN };
+        Ok(ChangePointScore { score, n_missed, n_false, mean_delay: mean(&delays) })
+    })
 }
 
 fn windows(

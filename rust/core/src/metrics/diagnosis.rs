@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use crate::data::labels::{AsLabels, Labels};
 use crate::data::scores::Scores;
+use crate::data::sorting::sort_by;
 use crate::error::{Error, Result, check_lengths, check_range};
+use crate::memory::{Gather, Grow, filled, within_memory};
 
 /// What is ranked, and how the rankings are weighted.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -76,26 +78,28 @@ pub fn diagnosis<'a>(
     check_lengths(causes.len(), causes.len().next_multiple_of(n_channels))?;
     options.check(causes.len() / n_channels)?;
 
-    let table = Table { causes: &causes, scores, n_channels };
-    let mut mean = WeightedMean::new(n_channels);
-    for event in table.events() {
-        let detected = |row: &usize| options.detected.is_none_or(|flags| flags.get(*row));
-        let rows: Vec<usize> = event.clone().filter(detected).collect();
-        let mut add = |values: Vec<f64>, rows: Range<usize>, weight: usize| {
-            mean.add(values, &table.causes_of(rows), weight, options);
-        };
-        match options.variant {
-            _ if rows.is_empty() => {}
-            DiagnosisVariant::Event => add(table.sums(&rows), event, 1),
-            DiagnosisVariant::Ips => add(table.maxima(&rows), event, rows.len()),
-            DiagnosisVariant::Row => {
-                event.for_each(|row| add(table.maxima(&[row]), row..row + 1, 1))
+    within_memory(|| {
+        let table = Table { causes: &causes, scores, n_channels };
+        let mut mean = WeightedMean::new(n_channels);
+        for event in table.events() {
+            let detected = |row: &usize| options.detected.is_none_or(|flags| flags.get(*row));
+            let rows: Vec<usize> = event.clone().filter(detected).gather();
+            let mut add = |values: Vec<f64>, rows: Range<usize>, weight: usize| {
+                mean.add(values, &table.causes_of(rows), weight, options);
+            };
+            match options.variant {
+                _ if rows.is_empty() => {}
+                DiagnosisVariant::Event => add(table.sums(&rows), event, 1),
+                DiagnosisVariant::Ips => add(table.maxima(&rows), event, rows.len()),
+                DiagnosisVariant::Row => {
+                    event.for_each(|row| add(table.maxima(&[row]), row..row + 1, 1))
+                }
             }
         }
-    }
-    let DiagnosisReport { hit_rate, ndcg, chance } = mean.sums;
-    let [hit_rate, ndcg, chance] = [hit_rate, ndcg, chance].map(|sum| sum / mean.weight);
-    Ok(DiagnosisReport { hit_rate, ndcg, chance })
+        let DiagnosisReport { hit_rate, ndcg, chance } = mean.sums;
+        let [hit_rate, ndcg, chance] = [hit_rate, ndcg, chance].map(|sum| sum / mean.weight);
+        Ok(DiagnosisReport { hit_rate, ndcg, chance })
+    })
 }
 
 impl Diagnosis<'_> {
@@ -132,7 +136,7 @@ impl Table<'_> {
             let rows = cells.start / self.n_channels..cells.end.div_ceil(self.n_channels);
             match events.last_mut() {
                 Some(event) if rows.start <= event.end => event.end = rows.end,
-                _ => events.push(rows),
+                _ => events.put(rows),
             }
         }
         events
@@ -141,7 +145,7 @@ impl Table<'_> {
     fn causes_of(&self, rows: Range<usize>) -> Vec<usize> {
         let is_cause =
             |x: &usize| rows.clone().any(|row| self.causes.get(row * self.n_channels + x));
-        (0..self.n_channels).filter(is_cause).collect()
+        (0..self.n_channels).filter(is_cause).gather()
     }
 
     fn row(&self, row: usize) -> impl Iterator<Item = f64> {
@@ -149,7 +153,7 @@ impl Table<'_> {
     }
 
     fn maxima(&self, rows: &[usize]) -> Vec<f64> {
-        let mut maxima = vec![f64::NAN; self.n_channels];
+        let mut maxima = filled(self.n_channels, f64::NAN);
         for &row in rows {
             maxima.iter_mut().zip(self.row(row)).for_each(|(most, score)| *most = most.max(score));
         }
@@ -158,7 +162,7 @@ impl Table<'_> {
 
     /// A missing score counts as its channel's mean over the other rows.
     fn sums(&self, rows: &[usize]) -> Vec<f64> {
-        let mut totals = vec![(0.0, 0.0); self.n_channels];
+        let mut totals = filled(self.n_channels, (0.0, 0.0));
         for &row in rows {
             for ((sum, count), score) in totals.iter_mut().zip(self.row(row)) {
                 if !score.is_nan() {
@@ -166,7 +170,7 @@ impl Table<'_> {
                 }
             }
         }
-        totals.into_iter().map(|(sum, count)| sum * (rows.len() as f64 / count)).collect()
+        totals.into_iter().map(|(sum, count)| sum * (rows.len() as f64 / count)).gather()
     }
 }
 
@@ -181,7 +185,7 @@ impl WeightedMean {
     fn new(n_channels: usize) -> Self {
         let mut gains = vec![0.0];
         (1..=n_channels)
-            .for_each(|rank| gains.push(gains[rank - 1] + 1.0 / (rank as f64 + 1.0).log2()));
+            .for_each(|rank| gains.put(gains[rank - 1] + 1.0 / (rank as f64 + 1.0).log2()));
         Self { gains, sums: DiagnosisReport::default(), weight: 0.0 }
     }
 
@@ -189,9 +193,9 @@ impl WeightedMean {
     fn add(&mut self, values: Vec<f64>, causes: &[usize], weight: usize, options: Diagnosis) {
         // `None` is for NaN, and sorts below every number.
         let mut ranked: Vec<_> =
-            values.iter().map(|&x| ((!x.is_nan()).then_some(x), false)).collect();
+            values.iter().map(|&x| ((!x.is_nan()).then_some(x), false)).gather();
         causes.iter().for_each(|&channel| ranked[channel].1 = true);
-        ranked.sort_unstable_by(|a, b| b.0.partial_cmp(&a.0).expect("NaN was taken out"));
+        sort_by(&mut ranked, |a, b| b.0.partial_cmp(&a.0).expect("NaN was taken out"));
         let named = options.n_named(causes.len()).min(ranked.len());
 
         let (mut hit_rate, mut gain, mut above) = (0.0, 0.0, 0);

@@ -4,6 +4,7 @@ use crate::data::intervals::Events;
 use crate::data::labels::AsLabels;
 use crate::data::statistics::{mean, median};
 use crate::error::{Result, check_positive_share};
+use crate::memory::{Gather, filled};
 use crate::metrics::protocols::{pointwise, weighted_mean};
 
 /// In each of these `self` is the truth.
@@ -83,7 +84,7 @@ impl Events {
     /// # Ok::<(), tsadscore::Error>(())
     /// ```
     pub fn detection_delays(&self, predicted: &Self) -> Vec<f64> {
-        let mut delays = vec![f64::NAN; self.len()];
+        let mut delays = filled(self.len(), f64::NAN);
         self.for_each_overlap(predicted, |event, _, [first, _]| {
             delays[event] = delays[event].min(first.abs_diff(self.bounds()[event][0]) as f64);
         });
@@ -126,7 +127,7 @@ impl DelayStatistic {
     /// ```
     pub fn of(self, delays: &[f64]) -> f64 {
         let mut detected: Vec<f64> =
-            delays.iter().copied().filter(|delay| !delay.is_nan()).collect();
+            delays.iter().copied().filter(|delay| !delay.is_nan()).gather();
         match self {
             Self::Mean => mean(&detected),
             Self::Median => median(&mut detected),

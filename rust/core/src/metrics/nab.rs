@@ -4,10 +4,12 @@
 
 use std::ops::Range;
 
+use crate::cancel::{Paced, progress};
 use crate::data::scores::Scores;
 use crate::error::{Result, check_range, check_threshold};
 use crate::kernels::ranking::{Tally, levels};
 use crate::kernels::series::Series;
+use crate::memory::{Gather, Grow, within_memory, zeros};
 use crate::metrics::search::TOLERANCE;
 
 /// NAB's weightings of false alarms and misses.
@@ -76,6 +78,10 @@ pub struct NabScore {
 pub fn nab_score(corpus: &[Series], nab: Nab) -> Result<NabScore> {
     check_range("probation", nab.probation, 0.0..=1.0)?;
     check_threshold(nab.threshold)?;
+    within_memory(|| Ok(best_of_corpus(corpus, nab)))
+}
+
+fn best_of_corpus(corpus: &[Series], nab: Nab) -> NabScore {
     // A threshold meets `f32` scores at their width, unless the corpus has wider ones too.
     let widest = corpus
         .iter()
@@ -87,16 +93,17 @@ pub fn nab_score(corpus: &[Series], nab: Nab) -> Result<NabScore> {
     for series in corpus {
         let start = nab.first_scored(series);
         for window in series.truth.runs().iter().filter(|window| window.end > start) {
+            progress(window.len());
             windows += 1.0;
             nab.reward(series, window, start, &mut rewards);
         }
     }
     // Only a reward can raise the score, so the best threshold is one of theirs, or silence.
-    let searched = || rewards.scores.iter().copied().chain([f64::INFINITY]).collect();
+    let searched = || rewards.scores.iter().copied().chain([f64::INFINITY]).gather();
     let thresholds = Tally::of(given.map_or_else(searched, |threshold| vec![threshold]));
     let thresholds = thresholds.values();
 
-    let mut gains = vec![0.0; thresholds.len() + 1];
+    let mut gains = zeros(thresholds.len() + 1);
     rewards.add_to(thresholds, &mut gains);
     let mut costs = Gains::default();
     corpus
@@ -112,11 +119,11 @@ pub fn nab_score(corpus: &[Series], nab: Nab) -> Result<NabScore> {
         }
     }
     let score = 100.0 * (best.0 + nab.miss_cost() * windows) / ((1.0 + nab.miss_cost()) * windows);
-    Ok(NabScore {
+    NabScore {
         score: if windows > 0.0 { score } else { f64::NAN },
         raw: best.0,
         threshold: nab.threshold.unwrap_or(best.1),
-    })
+    }
 }
 
 #[derive(Default)]
@@ -127,8 +134,8 @@ struct Gains {
 
 impl Gains {
     fn push(&mut self, score: f64, gain: f64) {
-        self.scores.push(score);
-        self.gains.push(gain);
+        self.scores.put(score);
+        self.gains.put(gain);
     }
 
     /// Adds each gain to the total of the first threshold that flags its score.
@@ -176,7 +183,7 @@ impl Nab {
     fn charge(&self, series: &Series, lowest: f64, costs: &mut Gains) {
         let (windows, start) = (series.truth.runs(), self.first_scored(series));
         let mut passed = 0;
-        for sample in series.peaks().flagged(lowest).anomalous() {
+        for sample in series.peaks().flagged(lowest).anomalous().paced() {
             if sample < start || series.truth.get(sample) {
                 continue;
             }

@@ -6,6 +6,7 @@ use realfft::RealFftPlanner;
 
 use crate::data::scores::Scores;
 use crate::data::statistics::mean;
+use crate::memory::{room_for, zeros};
 
 const SAMPLES: usize = 20_000;
 const LAGS: usize = 400;
@@ -24,7 +25,7 @@ pub fn estimate_window<'a>(values: impl Into<Scores<'a>>) -> usize {
     let len = values.len().min(SAMPLES);
     let lags = len.min(LAGS + 1);
     // The zeros after the values keep lags from wrapping round. Few lengths need few plans.
-    let mut centred = vec![0.0; (len + LAGS + 1).next_multiple_of(2048)];
+    let mut centred = zeros((len + LAGS + 1).next_multiple_of(2048));
     values.read(0, &mut centred[..len]);
     let mean = mean(&centred[..len]);
     // Scaled, so that squares neither overflow nor vanish.
@@ -42,6 +43,8 @@ pub fn estimate_window<'a>(values: impl Into<Scores<'a>>) -> usize {
 /// In units so coarse that the transform's rounding makes no peaks on a flat stretch.
 fn autocorrelation(mut values: Vec<f64>) -> Vec<f64> {
     thread_local!(static PLANNER: RefCell<RealFftPlanner<f64>> = RealFftPlanner::new().into());
+    // The plans and their buffers are of bounded size, but cannot be refused.
+    room_for::<[f64; 8]>(values.len());
     let (forward, inverse) = PLANNER.with_borrow_mut(|planner| {
         (planner.plan_fft_forward(values.len()), planner.plan_fft_inverse(values.len()))
     });

@@ -5,6 +5,7 @@ use crate::data::scores::Scores;
 use crate::data::statistics::nth_highest;
 use crate::error::{Error, Result, check_range};
 use crate::kernels::series::Series;
+use crate::memory::{Gather, within_memory};
 
 /// The share of anomalous samples among the `k` highest scores, averaged over all orders of a tie.
 ///
@@ -54,37 +55,39 @@ impl Series<'_> {
     /// # Errors
     /// A `k` of 0.
     pub fn precision_at_k(&self, k: Option<usize>) -> Result<f64> {
-        let len = self.truth.len();
-        let k = match k {
-            Some(0) => return Err(Error::out_of_range("k", "at least 1", 0)),
-            Some(k) => k.min(len - self.n_unscored()),
-            None => self.scores.select_flagged(&self.truth).len(),
-        };
-        if k == 0 {
-            return Ok(f64::NAN);
-        }
-        let cut = self.kth_highest(k);
-        let counts = |threshold: f64| {
-            let flagged = self.peaks().flagged(threshold);
-            (flagged.count() as f64, flagged.count_common(&self.truth) as f64)
-        };
-        let (through, hits_through) = counts(cut);
-        let (above, hits_above) =
-            if cut == f64::INFINITY { (0.0, 0.0) } else { counts(cut.next_up()) };
-        let tied = through - above;
-        Ok((hits_above * tied + (k as f64 - above) * (hits_through - hits_above))
-            / (tied * k as f64))
+        within_memory(|| {
+            let len = self.truth.len();
+            let k = match k {
+                Some(0) => return Err(Error::out_of_range("k", "at least 1", 0)),
+                Some(k) => k.min(len - self.n_unscored()),
+                None => self.scores.select_flagged(&self.truth).len(),
+            };
+            if k == 0 {
+                return Ok(f64::NAN);
+            }
+            let cut = self.kth_highest(k);
+            let counts = |threshold: f64| {
+                let flagged = self.peaks().flagged(threshold);
+                (flagged.count() as f64, flagged.count_common(&self.truth) as f64)
+            };
+            let (through, hits_through) = counts(cut);
+            let (above, hits_above) =
+                if cut == f64::INFINITY { (0.0, 0.0) } else { counts(cut.next_up()) };
+            let tied = through - above;
+            Ok((hits_above * tied + (k as f64 - above) * (hits_through - hits_above))
+                / (tied * k as f64))
+        })
     }
 
     /// Selects among the scores above a floor, which a sample puts a little below the answer.
     fn kth_highest(&self, k: usize) -> f64 {
         const STRIDE: usize = 61;
         let sample: Vec<f64> =
-            (0..self.truth.len()).step_by(STRIDE).map(|row| self.scores.get(row)).collect();
+            (0..self.truth.len()).step_by(STRIDE).map(|row| self.scores.get(row)).gather();
         let expected = k / STRIDE + 1;
         let floor = nth_highest(Scores::from(&sample).scored(), expected + 4 * expected.isqrt());
         let above: Vec<f64> =
-            self.peaks().flagged(floor).anomalous().map(|row| self.scores.get(row)).collect();
+            self.peaks().flagged(floor).anomalous().map(|row| self.scores.get(row)).gather();
         nth_highest(if above.len() >= k { above } else { self.scores.scored() }, k)
     }
 
@@ -93,23 +96,25 @@ impl Series<'_> {
     /// # Errors
     /// A `start` past the series, or several events.
     pub fn ucr_score(&self, tolerance: usize, start: usize) -> Result<f64> {
-        let (len, events) = (self.truth.len(), self.truth.runs());
-        check_range("start", start, 0..=len.saturating_sub(1))?;
-        let event = match &events[events.partition_point(|event| event.end <= start)..] {
-            [] => return Ok(f64::NAN),
-            [event] => event,
-            several => {
-                return Err(Error::out_of_range(
-                    "the number of events in y_true",
-                    1,
-                    several.len(),
-                ));
-            }
-        };
-        let highest = self.peaks().flagged(self.scores.max_in(start..len));
-        let slack = event.len().max(tolerance) - 1;
-        let near =
-            event.start.saturating_sub(slack).max(start)..event.end.saturating_add(slack).min(len);
-        Ok(highest.count_in(near) as f64 / highest.count_in(start..len) as f64)
+        within_memory(|| {
+            let (len, events) = (self.truth.len(), self.truth.runs());
+            check_range("start", start, 0..=len.saturating_sub(1))?;
+            let event = match &events[events.partition_point(|event| event.end <= start)..] {
+                [] => return Ok(f64::NAN),
+                [event] => event,
+                several => {
+                    return Err(Error::out_of_range(
+                        "the number of events in y_true",
+                        1,
+                        several.len(),
+                    ));
+                }
+            };
+            let highest = self.peaks().flagged(self.scores.max_in(start..len));
+            let slack = event.len().max(tolerance) - 1;
+            let near = event.start.saturating_sub(slack).max(start)
+                ..event.end.saturating_add(slack).min(len);
+            Ok(highest.count_in(near) as f64 / highest.count_in(start..len) as f64)
+        })
     }
 }

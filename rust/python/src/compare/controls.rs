@@ -2,11 +2,13 @@
 
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 use tsadscore::{Baseline, controls};
 
 use crate::data::arrays::{self, Array, Floats};
 use crate::data::labels::Labels;
-use crate::{choose, detached, run};
+use crate::memory::list;
+use crate::{PACKED, choose, run};
 
 #[pyfunction]
 pub fn baseline_scores<'py>(
@@ -20,7 +22,7 @@ pub fn baseline_scores<'py>(
         ("time ramp", Baseline::TimeRamp),
     ];
     let baseline = choose("baseline", name, &baselines)?;
-    Ok(detached(name.py(), len, || baseline.scores(len, seed)).into_pyarray(name.py()))
+    Ok(run(name.py(), len, || Ok(baseline.scores(len, seed)))?.into_pyarray(name.py()))
 }
 
 #[pyfunction]
@@ -42,7 +44,7 @@ pub fn matching_threshold(
     control: &Array<'_>,
 ) -> PyResult<f64> {
     let (own, other) = (arrays::scores(scores)?, arrays::scores(control)?);
-    Ok(detached(scores.py(), own.len(), || controls::matching_threshold(own, threshold, other)))
+    run(scores.py(), own.len(), || Ok(controls::matching_threshold(own, threshold, other)))
 }
 
 #[pyclass(frozen, module = "tsadscore._core")]
@@ -51,8 +53,8 @@ pub struct Outline(controls::Outline);
 #[pymethods]
 impl Outline {
     #[new]
-    fn new(truth: &Labels) -> Self {
-        Self(controls::Outline::new(truth))
+    fn new(py: Python<'_>, truth: &Labels) -> PyResult<Self> {
+        run(py, truth.len() / PACKED, || Ok(Self(controls::Outline::new(truth))))
     }
 
     fn can_borrow_from(&self, donor: &Self) -> bool {
@@ -60,7 +62,7 @@ impl Outline {
     }
 
     /// The first row of each event, and the row after its last.
-    fn edges(&self) -> Vec<(usize, usize)> {
-        self.0.events().map(|event| (event.start, event.end)).collect()
+    fn edges<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        list(py, self.0.events().map(|event| (event.start, event.end)))
     }
 }

@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use numpy::{IntoPyArray, ToPyArray};
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use tsadscore::{Error, Scores, Series};
 
-use crate::{exception, stoppable};
+use crate::memory::{array, guarded};
+use crate::{exception, run};
 
 /// How often a long call takes the GIL to look for Ctrl-C.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
@@ -24,7 +25,7 @@ impl Callbacks {
         kernel: impl Send + FnOnce(&mut Self) -> tsadscore::Result<T>,
     ) -> PyResult<T> {
         let mut callbacks = Self { looked: Instant::now(), error: None };
-        let result = stoppable(py, || kernel(&mut callbacks));
+        let result = run(py, usize::MAX, || kernel(&mut callbacks));
         callbacks.error.map_or(result, Err)
     }
 
@@ -41,11 +42,12 @@ impl Callbacks {
     pub fn call(&mut self, function: &Py<PyAny>, series: &Series) -> tsadscore::Result<f64> {
         let call = |py: Python<'_>| {
             let scores = match series.scores() {
-                Scores::F32(values) => values.to_pyarray(py).into_any(),
-                Scores::F64(values) => values.to_pyarray(py).into_any(),
+                Scores::F32(values) => array(py, values.iter().copied())?.into_any(),
+                Scores::F64(values) => array(py, values.iter().copied())?.into_any(),
                 _ => unreachable!("the binding makes scores of these two widths only"),
             };
-            function.call1(py, (series.labels().to_vec().into_pyarray(py), scores))?.extract(py)
+            let labels = guarded(|| Ok(series.labels().to_vec()))?;
+            function.call1(py, (labels.into_pyarray(py), scores))?.extract(py)
         };
         in_python(call).map_err(|error| {
             self.error = Some(error);

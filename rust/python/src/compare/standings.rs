@@ -1,76 +1,97 @@
 //! Figures, ranks and tests over the series of a corpus.
 
 use pyo3::prelude::*;
+use pyo3::types::PyList;
+use tsadscore::memory::Gather;
 use tsadscore::{Better, Estimate};
 
 use super::measure::Callbacks;
-use crate::exception;
+use crate::memory::{Items, list, try_list};
 use crate::plan::{FlatTotals, Metric, unflatten};
+use crate::run;
 
 /// A row of all detectors' values for each series, and which way they point.
 #[pyclass(frozen, module = "tsadscore._core")]
 pub struct Standings {
     n_detectors: usize,
-    series: Vec<Vec<f64>>,
+    series: Items<Items<f64>>,
     better: Better,
 }
 
 #[pymethods]
 impl Standings {
     #[new]
-    fn new(n_detectors: usize, series: Vec<Vec<f64>>, lower_is_better: bool) -> Self {
+    fn new(n_detectors: usize, series: Items<Items<f64>>, lower_is_better: bool) -> Self {
         Self { n_detectors, series, better: better(lower_is_better) }
     }
 
-    fn mean_ranks(&self) -> PyResult<Vec<f64>> {
-        let standings = self.better.standings(self.n_detectors, &self.series).map_err(exception)?;
-        Ok(standings.iter().map(|standing| standing.mean_rank).collect())
+    fn mean_ranks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let standings =
+            run(py, self.size(), || self.better.standings(self.n_detectors, &self.series))?;
+        list(py, standings.iter().map(|standing| standing.mean_rank))
     }
 
     /// The statistic and its p-value.
-    fn friedman(&self) -> PyResult<(f64, f64)> {
-        let test = self.better.friedman(self.n_detectors, &self.series).map_err(exception)?;
+    fn friedman(&self, py: Python<'_>) -> PyResult<(f64, f64)> {
+        let test = run(py, self.size(), || self.better.friedman(self.n_detectors, &self.series))?;
         Ok((test.statistic, test.p_value))
     }
 
-    fn pairwise(&self, py: Python<'_>) -> PyResult<Vec<Vec<f64>>> {
-        Callbacks::detach(py, |callbacks| {
+    fn pairwise<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let table = Callbacks::detach(py, |callbacks| {
             self.better.pairwise(self.n_detectors, &self.series, || callbacks.is_cancelled())
-        })
+        })?;
+        try_list(py, table.into_iter().map(|row| list(py, row)))
+    }
+}
+
+impl Standings {
+    fn size(&self) -> usize {
+        self.n_detectors.saturating_mul(self.series.len())
     }
 }
 
 /// The values, with what a failure counts as in place of NaN.
 #[pyfunction]
-pub fn with_failures(values: Vec<f64>, lower_is_better: bool) -> Vec<f64> {
-    better(lower_is_better).with_failures(&values)
+pub fn with_failures(
+    py: Python<'_>,
+    values: Items<f64>,
+    lower_is_better: bool,
+) -> PyResult<Bound<'_, PyList>> {
+    list(py, run(py, values.len(), || Ok(better(lower_is_better).with_failures(&values)))?)
 }
 
 /// For the claim that the first of each pair is higher.
 #[pyfunction]
-pub fn p_of_first(py: Python<'_>, pairs: Vec<[f64; 2]>) -> f64 {
-    py.detach(|| Better::Higher.p_of_first(&pairs))
+pub fn p_of_first(py: Python<'_>, pairs: Items<[f64; 2]>) -> PyResult<f64> {
+    run(py, usize::MAX, || Ok(Better::Higher.p_of_first(&pairs)))
 }
 
 #[pyfunction]
-pub fn holm(p_values: Vec<f64>) -> Vec<f64> {
-    tsadscore::holm(&p_values)
+pub fn holm(py: Python<'_>, p_values: Items<f64>) -> PyResult<Bound<'_, PyList>> {
+    list(py, run(py, p_values.len(), || Ok(tsadscore::holm(&p_values)))?)
 }
 
 /// The value, the ends of its interval, and the deviation between runs.
 type Figure = (f64, f64, f64, f64);
 
 #[pyfunction]
-pub fn estimate_mean(runs: Vec<Vec<f64>>) -> Figure {
-    figure(Estimate::of_means(&runs))
+pub fn estimate_mean(py: Python<'_>, runs: Items<Items<f64>>) -> PyResult<Figure> {
+    let size = runs.iter().map(|run| run.len()).sum();
+    run(py, size, || Ok(figure(Estimate::of_means(&runs.0.into_iter().map(|run| run.0).gather()))))
 }
 
 #[pyfunction]
-pub fn estimate_pooled(metric: &Metric, runs: Vec<Vec<Vec<FlatTotals>>>) -> Figure {
-    let run = |series: &Vec<Vec<FlatTotals>>| {
-        series.iter().map(|own| own.iter().map(unflatten).collect()).collect()
+pub fn estimate_pooled(
+    py: Python<'_>,
+    metric: &Metric,
+    runs: Items<Items<Items<FlatTotals>>>,
+) -> PyResult<Figure> {
+    let totals = |series: &Items<Items<FlatTotals>>| {
+        series.iter().map(|own| own.iter().map(unflatten).gather()).gather()
     };
-    figure(Estimate::of_totals(metric.0, &runs.iter().map(run).collect::<Vec<_>>()))
+    let size = runs.iter().map(|run| run.len()).sum();
+    run(py, size, || Ok(figure(Estimate::of_totals(metric.0, &runs.iter().map(totals).gather()))))
 }
 
 fn figure(estimate: Estimate) -> Figure {

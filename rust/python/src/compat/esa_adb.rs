@@ -7,6 +7,7 @@ use tsadscore::esa_adb::{self, Label, Options, Prediction};
 use crate::data::arrays::{Array, integers};
 use crate::data::labels::Labels;
 use crate::data::time::Axis;
+use crate::memory::{Items, guarded, vector};
 use crate::reports::{Dict, extend};
 use crate::run;
 
@@ -15,26 +16,27 @@ use crate::run;
 pub fn esa_adb_score<'py>(
     table: [Array<'py>; 4],
     selected: &Bound<'py, Labels>,
-    predictions: Vec<(Axis<'py>, Bound<'py, Labels>, usize)>,
+    predictions: Items<(Axis<'py>, Bound<'py, Labels>, usize)>,
     span: Option<[i64; 2]>,
     beta: f64,
     as_published: bool,
 ) -> PyResult<Dict<'py>> {
     let [events, channels, starts, ends] = table.each_ref().map(integers);
     let rows = events?.iter().zip(channels?).zip(starts?.iter().zip(ends?));
-    let labels: Vec<Label> = (rows.zip(selected.get().to_vec()))
-        .map(|(((&event, &channel), (&start, &end)), is_selected)| Label {
+    let labels = (rows.zip(guarded(|| Ok(selected.get().to_vec()))?)).map(
+        |(((&event, &channel), (&start, &end)), is_selected)| Label {
             event: event as usize,
             channel: channel.try_into().ok(),
             start,
             end,
             is_selected,
-        })
-        .collect();
+        },
+    );
+    let labels = vector(labels.map(Ok))?;
     let predictions = predictions.iter().map(|(axis, flags, subsystem)| {
         Ok(Prediction { axis: axis.view()?, flags: flags.get(), subsystem: *subsystem })
     });
-    let predictions = predictions.collect::<PyResult<Vec<_>>>()?;
+    let predictions = vector(predictions)?;
     let size = predictions.iter().map(|own| own.flags.len()).sum::<usize>() + labels.len();
     let options = Options { span, beta, as_published };
     let report = run(selected.py(), size, || esa_adb::score(&labels, &predictions, options))?;

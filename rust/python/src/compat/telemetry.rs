@@ -8,6 +8,7 @@ use tsadscore::{PointAdjusted, PointReport};
 
 use crate::data::arrays::{self, Array};
 use crate::data::labels::Labels;
+use crate::memory::Items;
 use crate::reports::{Dict, IntoDict, extend};
 use crate::{PACKED, exception, run};
 
@@ -77,10 +78,10 @@ pub fn windows_to_point_scores<'py>(
 
 #[pyfunction]
 pub fn match_sequences<'py>(
-    truth: Vec<(i64, i64)>,
+    truth: Items<(i64, i64)>,
     predicted: &Bound<'py, PyList>,
 ) -> PyResult<Dict<'py>> {
-    let (py, ranges) = (predicted.py(), predicted.extract::<Vec<(i64, i64)>>()?);
+    let (py, ranges) = (predicted.py(), predicted.extract::<Items<(i64, i64)>>()?);
     let matches =
         run(py, truth.len() + ranges.len(), || telemetry::match_sequences(&truth, &ranges))?;
     let (hits, false_alarms) = (PyList::empty(py), PyList::empty(py));
@@ -98,9 +99,9 @@ pub fn match_sequences<'py>(
 }
 
 #[pyfunction]
-pub fn sequence_prf(py: Python<'_>, rows: Vec<(usize, usize, usize)>) -> PyResult<Dict<'_>> {
+pub fn sequence_prf(py: Python<'_>, rows: Items<(usize, usize, usize)>) -> PyResult<Dict<'_>> {
     let SequenceReport { pooled, f_half, .. } =
-        telemetry::sequence_prf(rows.into_iter().map(Into::into)).map_err(exception)?;
+        telemetry::sequence_prf(rows.0.into_iter().map(Into::into)).map_err(exception)?;
     extend!(
         PyDict::new(py),
         "true_positives": pooled.true_positives,

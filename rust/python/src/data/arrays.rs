@@ -6,6 +6,9 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyList};
 use tsadscore::Scores;
+use tsadscore::memory::with_room;
+
+use crate::memory::{guarded, vector};
 
 pub type Array<'py> = Bound<'py, PyUntypedArray>;
 pub type Floats<'py> = Bound<'py, PyArray1<f64>>;
@@ -96,7 +99,7 @@ pub fn scores<'a>(array: &'a Array<'_>) -> PyResult<Scores<'a>> {
 }
 
 pub fn all_scores<'a>(arrays: &'a [Array<'_>]) -> PyResult<Vec<Scores<'a>>> {
-    arrays.iter().map(scores).collect()
+    vector(arrays.iter().map(scores))
 }
 
 pub fn integers<'a>(array: &'a Array<'_>) -> PyResult<&'a [i64]> {
@@ -118,7 +121,7 @@ pub fn is_ready(values: &Bound<'_, PyAny>, as_scores: bool) -> bool {
 ///
 /// `None` if it holds anything else, such as an integer that a float would round.
 #[pyfunction]
-pub fn list_as_floats<'py>(items: &Bound<'py, PyList>) -> Option<Floats<'py>> {
+pub fn list_as_floats<'py>(items: &Bound<'py, PyList>) -> PyResult<Option<Floats<'py>>> {
     let py = items.py();
     let (no, yes) = (PyBool::new(py, false), PyBool::new(py, true));
     let number = |item: Bound<'py, PyAny>| {
@@ -132,9 +135,10 @@ pub fn list_as_floats<'py>(items: &Bound<'py, PyList>) -> Option<Floats<'py>> {
             item.is_none().then_some(f64::NAN)
         }
     };
-    let mut values = Vec::with_capacity(items.len());
+    let mut values = guarded(|| Ok(with_room(items.len())))?;
     for item in items {
-        values.push(number(item)?);
+        let Some(value) = number(item) else { return Ok(None) };
+        values.push(value);
     }
-    Some(values.into_pyarray(py))
+    Ok(Some(values.into_pyarray(py)))
 }

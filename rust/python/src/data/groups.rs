@@ -6,12 +6,13 @@ use numpy::prelude::*;
 use numpy::{Element, PyArray1};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PySlice;
+use pyo3::types::{PyList, PySlice};
 
 use crate::data::arrays::{Array, Keys, Slice};
 use crate::data::labels::Labels;
 use crate::data::time::Axis;
-use crate::{PACKED, detached, run};
+use crate::memory::{array, list, try_list};
+use crate::{PACKED, run};
 
 #[pyclass(frozen, module = "tsadscore._core")]
 pub struct Groups(tsadscore::Groups);
@@ -34,17 +35,17 @@ impl Groups {
         self.0.len()
     }
 
-    fn first_rows<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i64>> {
-        PyArray1::from_iter(py, self.0.first_rows().iter().map(|&row| row as i64))
+    fn first_rows<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        array(py, self.0.first_rows().iter().map(|&row| row as i64))
     }
 
-    fn numbers<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i64>> {
-        let numbers = || self.0.numbers().into_iter().map(|group| group as i64).collect();
-        PyArray1::from_vec(py, detached(py, self.0.n_rows(), numbers))
+    fn numbers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        let numbers = run(py, self.0.n_rows(), || Ok(self.0.numbers()))?;
+        array(py, numbers.into_iter().map(|group| group as i64))
     }
 
     /// A view for each group: of `values` if the groups lie in blocks, or else of one copy.
-    fn split<'py>(&self, values: &Array<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn split<'py>(&self, values: &Array<'py>) -> PyResult<Bound<'py, PyList>> {
         let gathered = match Slice::of(values)? {
             Slice::I64(slice) => self.gather(values, slice),
             Slice::F32(slice) => self.gather(values, slice),
@@ -52,12 +53,15 @@ impl Groups {
             _ => Err(PyTypeError::new_err("expected float32, float64 or int64 values")),
         }?;
         let slice = |start, end| PySlice::new(values.py(), start as isize, end as isize, 1);
-        self.0.ranges().map(|rows| gathered.get_item(slice(rows.start, rows.end))).collect()
+        try_list(
+            values.py(),
+            self.0.ranges().map(|rows| gathered.get_item(slice(rows.start, rows.end))),
+        )
     }
 
-    fn split_labels(&self, py: Python<'_>, labels: &Labels) -> PyResult<Vec<Labels>> {
+    fn split_labels<'py>(&self, py: Python<'py>, labels: &Labels) -> PyResult<Bound<'py, PyList>> {
         let parts = run(py, labels.len() / PACKED, || self.0.split_labels(&**labels))?;
-        Ok(parts.into_iter().map(Labels).collect())
+        list(py, parts.into_iter().map(Labels))
     }
 }
 
@@ -78,5 +82,5 @@ impl Groups {
 #[pyfunction]
 pub fn n_repeats(py: Python<'_>, axis: Axis<'_>) -> PyResult<usize> {
     let axis = axis.view()?;
-    Ok(detached(py, axis.len(), || axis.n_repeats()))
+    run(py, axis.len(), || Ok(axis.n_repeats()))
 }

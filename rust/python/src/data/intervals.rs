@@ -1,11 +1,11 @@
 //! The interval set and its metrics.
 
-use numpy::prelude::*;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::data::arrays::{self, Array, Floats};
-use crate::{detached, exception, run};
+use crate::memory::array;
+use crate::run;
 
 #[pyclass(frozen, eq, hash, module = "tsadscore._core")]
 #[derive(PartialEq, Hash)]
@@ -24,24 +24,24 @@ impl Events {
         self.0.len()
     }
 
-    fn bounds<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i64>> {
-        self.0.bounds().as_flattened().to_pyarray(py)
+    fn bounds<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        array(py, self.0.bounds().as_flattened().iter().copied())
     }
 
     fn durations<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        Ok(self.0.durations().map_err(exception)?.into_pyarray(py))
+        Ok(run(py, self.0.len(), || self.0.durations())?.into_pyarray(py))
     }
 
     fn total_duration(&self) -> u128 {
         self.0.total_duration()
     }
 
-    fn union(&self, py: Python<'_>, other: &Self) -> Self {
-        Self(detached(py, self.0.len(), || self.0.union(&other.0)))
+    fn union(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
+        run(py, self.0.len() + other.0.len(), || Ok(Self(self.0.union(&other.0))))
     }
 
-    fn intersection(&self, py: Python<'_>, other: &Self) -> Self {
-        Self(detached(py, self.0.len(), || self.0.intersection(&other.0)))
+    fn intersection(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
+        run(py, self.0.len(), || Ok(Self(self.0.intersection(&other.0))))
     }
 
     fn expand(&self, py: Python<'_>, before: i64, after: i64) -> PyResult<Self> {
@@ -66,11 +66,11 @@ impl Events {
         run(py, self.0.len(), || self.0.f1_score(&predicted.0, recall_thresh, precision_thresh))
     }
 
-    fn iou(&self, py: Python<'_>, predicted: &Self) -> f64 {
-        detached(py, self.0.len(), || self.0.iou(&predicted.0))
+    fn iou(&self, py: Python<'_>, predicted: &Self) -> PyResult<f64> {
+        run(py, self.0.len(), || Ok(self.0.iou(&predicted.0)))
     }
 
-    fn detection_delays<'py>(&self, py: Python<'py>, predicted: &Self) -> Floats<'py> {
-        detached(py, self.0.len(), || self.0.detection_delays(&predicted.0)).into_pyarray(py)
+    fn detection_delays<'py>(&self, py: Python<'py>, predicted: &Self) -> PyResult<Floats<'py>> {
+        Ok(run(py, self.0.len(), || Ok(self.0.detection_delays(&predicted.0)))?.into_pyarray(py))
     }
 }

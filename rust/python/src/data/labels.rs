@@ -4,12 +4,13 @@ use std::ops::Deref;
 
 use numpy::PyArray1;
 use numpy::prelude::*;
-use pyo3::exceptions::PyValueError;
+
 use pyo3::prelude::*;
+use tsadscore::memory::Gather;
 use tsadscore::{Error, Series};
 
 use crate::data::arrays::{self, Array, Slice};
-use crate::{PACKED, detached, run};
+use crate::{PACKED, refusal, run};
 
 #[pyclass(frozen, module = "tsadscore._core")]
 pub struct Labels(pub tsadscore::Labels);
@@ -23,9 +24,8 @@ impl Labels {
         let is_bool = values.dtype().kind() == b'b';
         let scan = || match slice {
             // NumPy's true may be any byte but 0, and such bytes are no sign of positions.
-            Slice::U8(bytes) if is_bool => tsadscore::Labels::new(bytes).or_else(|_| {
-                tsadscore::Labels::new(&bytes.iter().map(|&byte| byte != 0).collect::<Vec<_>>())
-            }),
+            Slice::U8(bytes) if is_bool => tsadscore::Labels::new(bytes)
+                .or_else(|_| tsadscore::Labels::new(&bytes.iter().map(|&byte| byte != 0).gather())),
             Slice::U8(values) => tsadscore::Labels::new(values),
             Slice::I8(values) => tsadscore::Labels::new(values),
             Slice::I32(values) => tsadscore::Labels::new(values),
@@ -33,8 +33,8 @@ impl Labels {
             Slice::F32(values) => tsadscore::Labels::new(values),
             Slice::F64(values) => tsadscore::Labels::new(values),
         };
-        let labels = detached(values.py(), values.len() / PACKED, scan);
-        labels.map(Self).map_err(|error| PyValueError::new_err(explain(&error, name)))
+        let labels = run(values.py(), values.len() / PACKED, || Ok(scan()))?;
+        labels.map(Self).map_err(|error| refusal(error, |error| explain(error, name)))
     }
 
     fn __len__(&self) -> usize {
@@ -46,8 +46,8 @@ impl Labels {
         run(py, rows.len(), || self.0.take(rows)).map(Self)
     }
 
-    fn to_array<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
-        detached(py, self.0.len() / PACKED, || self.0.to_vec()).into_pyarray(py)
+    fn to_array<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<bool>>> {
+        Ok(run(py, self.0.len() / PACKED, || Ok(self.0.to_vec()))?.into_pyarray(py))
     }
 }
 

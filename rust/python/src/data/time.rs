@@ -3,12 +3,14 @@
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use tsadscore::{Error, OuterJoin, SplitMode, TimeAxis};
+use pyo3::types::PyList;
+use tsadscore::{SplitMode, TimeAxis};
 
 use crate::data::arrays::{self, Array, Floats};
 use crate::data::intervals::Events;
 use crate::data::labels::Labels;
-use crate::{PACKED, detached, exception, run};
+use crate::memory::{array, list};
+use crate::{PACKED, exception, refusal, run};
 
 /// An axis as Python passes it.
 pub enum Axis<'py> {
@@ -43,7 +45,7 @@ impl Axis<'_> {
 #[pyfunction]
 pub fn as_regular(py: Python<'_>, axis: Axis<'_>) -> PyResult<Option<(i64, i64, usize)>> {
     let axis = axis.view()?;
-    Ok(detached(py, axis.len() / PACKED, || axis.as_regular())
+    Ok(run(py, axis.len() / PACKED, || Ok(axis.as_regular()))?
         .map(|(first, step)| (first, step, axis.len())))
 }
 
@@ -54,10 +56,9 @@ pub fn time_order<'py>(
     name: &str,
 ) -> PyResult<Option<Bound<'py, PyArray1<isize>>>> {
     let axis = axis.view()?;
-    let order = detached(py, axis.len() / PACKED, || axis.order())
-        .map_err(|error| PyValueError::new_err(format!("{name}: {error}")))?;
-    Ok(order
-        .map(|rows| rows.into_iter().map(usize::cast_signed).collect::<Vec<_>>().into_pyarray(py)))
+    let order = run(py, axis.len() / PACKED, || Ok(axis.order()))?
+        .map_err(|error| refusal(error, |error| format!("{name}: {error}")))?;
+    order.map(|rows| array(py, rows.into_iter().map(usize::cast_signed))).transpose()
 }
 
 #[pyfunction]
@@ -68,7 +69,7 @@ pub fn same_axis(first: Axis<'_>, second: Axis<'_>) -> PyResult<bool> {
 #[pyfunction]
 pub fn infer_period(py: Python<'_>, axis: Axis<'_>) -> PyResult<Option<i64>> {
     let axis = axis.view()?;
-    Ok(detached(py, axis.len() / PACKED, || axis.period()))
+    run(py, axis.len() / PACKED, || Ok(axis.period()))
 }
 
 /// Also says whether the events outnumber the runs of flagged rows.
@@ -111,34 +112,15 @@ pub fn label_delays<'py>(
         .into_pyarray(py))
 }
 
-/// The union of the axes in ticks, and each column on it.
-#[pyfunction]
-pub fn outer_join<'py>(
-    py: Python<'py>,
-    axes: Vec<Axis<'py>>,
-    columns: Vec<Array<'py>>,
-) -> PyResult<(Bound<'py, PyArray1<i64>>, Vec<Floats<'py>>)> {
-    let axes = axes.iter().map(Axis::view).collect::<PyResult<Vec<_>>>()?;
-    let columns = arrays::all_scores(&columns)?;
-    let (join, spread) = run(py, axes.iter().map(TimeAxis::len).sum(), || {
-        let join = OuterJoin::new(&axes)?;
-        let spread = axes.iter().zip(columns).map(|(axis, values)| join.spread(axis, values));
-        spread.collect::<Result<Vec<_>, Error>>().map(|spread| (join, spread))
-    })?;
-    Ok((
-        PyArray1::from_slice(py, join.ticks()),
-        spread.into_iter().map(|column| column.into_pyarray(py)).collect(),
-    ))
-}
-
 /// The first row, the cut and the end of each fold.
 #[pyfunction]
 pub fn folds(
+    py: Python<'_>,
     len: usize,
     mode: i64,
     n_splits: usize,
     train_ratio: f64,
-) -> PyResult<Vec<(usize, usize, usize)>> {
+) -> PyResult<Bound<'_, PyList>> {
     let mode = match mode {
         1 => SplitMode::Blocks,
         2 => SplitMode::Nested,
@@ -146,6 +128,7 @@ pub fn folds(
         4 => SplitMode::ExpandingToEnd,
         _ => return Err(PyValueError::new_err(format!("mode must be 1, 2, 3 or 4, not {mode}"))),
     };
-    let folds = tsadscore::split_train_test(len, mode, n_splits, train_ratio).map_err(exception)?;
-    Ok(folds.into_iter().map(|fold| (fold.train.start, fold.test.start, fold.test.end)).collect())
+    let folds =
+        run(py, n_splits, || tsadscore::split_train_test(len, mode, n_splits, train_ratio))?;
+    list(py, folds.into_iter().map(|fold| (fold.train.start, fold.test.start, fold.test.end)))
 }

@@ -3,6 +3,7 @@
 use numpy::{Element, IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use tsadscore::memory::with_room;
 use tsadscore::{
     Alert, AlertBudget, AlertFigures, AlertPoint, AlertReport, AlertRules, AlertScope, Incident,
     Maintenance, ScoredSeries,
@@ -10,6 +11,7 @@ use tsadscore::{
 
 use crate::data::arrays::{self, Array, integers};
 use crate::data::time::Axis;
+use crate::memory::{Items, array, guarded, vector};
 use crate::reports::{Dict, extend};
 use crate::{exception, run};
 
@@ -48,7 +50,7 @@ const COUNTS: [Figure<usize>; 6] = [
 pub struct Setting {
     incidents: Vec<Incident>,
     exclude: Vec<Maintenance>,
-    weights: Option<Vec<f64>>,
+    weights: Option<Items<f64>>,
     rules: AlertRules,
 }
 
@@ -78,7 +80,7 @@ impl Setting {
 
 fn rows<T>(log: &Log<'_>, row: impl Fn(i64, i64, i64) -> T) -> PyResult<Vec<T>> {
     let cells = integers(&log.0)?.iter().zip(integers(&log.1)?).zip(integers(&log.2)?);
-    Ok(cells.map(|((&start, &end), &key)| row(start, end, key)).collect())
+    vector(cells.map(|((&start, &end), &key)| Ok(row(start, end, key))))
 }
 
 fn view<'a>((key, axis, scores, period): &'a Scored<'_>) -> PyResult<ScoredSeries<'a>> {
@@ -89,8 +91,8 @@ fn column<'py, R, T: Element>(
     py: Python<'py>,
     rows: &[R],
     cell: impl Fn(&R) -> T,
-) -> Bound<'py, PyArray1<T>> {
-    PyArray1::from_iter(py, rows.iter().map(cell))
+) -> PyResult<Bound<'py, PyArray1<T>>> {
+    array(py, rows.iter().map(cell))
 }
 
 /// Many figures, column by column.
@@ -101,8 +103,7 @@ struct FigureTable {
 
 impl FigureTable {
     fn with_capacity(len: usize) -> Self {
-        let (rates, counts) =
-            (RATES.map(|_| Vec::with_capacity(len)), COUNTS.map(|_| Vec::with_capacity(len)));
+        let (rates, counts) = (RATES.map(|_| with_room(len)), COUNTS.map(|_| with_room(len)));
         Self { rates, counts }
     }
 
@@ -129,27 +130,27 @@ fn report_dict<'py>(py: Python<'py>, report: &AlertReport) -> PyResult<Dict<'py>
     let figures = PyDict::new(py);
     RATES.iter().try_for_each(|(key, read)| figures.set_item(key, read(report)))?;
     COUNTS.iter().try_for_each(|(key, read)| figures.set_item(key, read(report)))?;
-    let mut groups = FigureTable::with_capacity(report.groups.len());
+    let mut groups = guarded(|| Ok(FigureTable::with_capacity(report.groups.len())))?;
     report.groups.iter().for_each(|(_, figures)| groups.push(figures));
     let ticks = |ticks: Option<u64>| ticks.map_or(MISSING, |x| x.try_into().unwrap_or(i64::MAX));
     let (incidents, pages) = (&report.incidents, &report.pages);
     extend!(
         figures,
         "incidents": (
-            column(py, incidents, |incident| incident.row as i64),
-            column(py, incidents, |incident| ticks(report.delays[incident.row])),
-            column(py, incidents, |incident| ticks(incident.lead)),
-            column(py, incidents, |incident| incident.page.map_or(MISSING, |page| page as i64)),
+            column(py, incidents, |incident| incident.row as i64)?,
+            column(py, incidents, |incident| ticks(report.delays[incident.row]))?,
+            column(py, incidents, |incident| ticks(incident.lead))?,
+            column(py, incidents, |incident| incident.page.map_or(MISSING, |page| page as i64))?,
         ),
         "pages": (
-            column(py, pages, |page| page.start),
-            column(py, pages, |x| if x.end == Alert::STILL_FIRING { MISSING } else { x.end }),
-            column(py, pages, |page| page.n_alerts as i64),
-            column(py, pages, |page| page.is_false),
-            column(py, pages, |page| page.is_repeat),
-            column(py, pages, |page| page.key as i64),
+            column(py, pages, |page| page.start)?,
+            column(py, pages, |x| if x.end == Alert::STILL_FIRING { MISSING } else { x.end })?,
+            column(py, pages, |page| page.n_alerts as i64)?,
+            column(py, pages, |page| page.is_false)?,
+            column(py, pages, |page| page.is_repeat)?,
+            column(py, pages, |page| page.key as i64)?,
         ),
-        "groups": (column(py, &report.groups, |(key, _)| *key as i64), groups.into_dict(py)?),
+        "groups": (column(py, &report.groups, |(key, _)| *key as i64)?, groups.into_dict(py)?),
     )
 }
 
@@ -179,28 +180,29 @@ pub fn to_alerts<'py>(
 ) -> PyResult<(Integers<'py>, Integers<'py>)> {
     let scored = view(&series)?;
     let alerts = run(py, series.2.len()?, || scored.to_alerts(threshold, hold))?;
-    Ok((column(py, &alerts, |alert| alert.start), column(py, &alerts, |alert| alert.end)))
+    Ok((column(py, &alerts, |alert| alert.start)?, column(py, &alerts, |alert| alert.end)?))
 }
 
 #[pyfunction]
 pub fn alert_curve<'py>(
     py: Python<'py>,
     setting: Setting,
-    fleet: Vec<Scored<'py>>,
+    fleet: Items<Scored<'py>>,
     hold: i64,
 ) -> PyResult<Dict<'py>> {
-    let series: Vec<_> = fleet.iter().map(view).collect::<PyResult<_>>()?;
+    let series = vector(fleet.iter().map(view))?;
     let n_rows = fleet.iter().map(|(_, _, scores, _)| scores.len()).sum::<PyResult<_>>()?;
-    let mut table = FigureTable::with_capacity(n_rows);
-    let [mut thresholds, mut shares] = [(); 2].map(|()| Vec::with_capacity(n_rows));
-    run(py, n_rows, || {
+    let (table, thresholds, shares) = run(py, n_rows, || {
+        let mut table = FigureTable::with_capacity(n_rows);
+        let [mut thresholds, mut shares] = [(); 2].map(|()| with_room(n_rows));
         let add = |point: &AlertPoint| {
             thresholds.push(point.threshold);
             shares.push(point.time_in_alarm_while_scored);
             table.push(&point.figures);
         };
         let Setting { incidents, rules, .. } = &setting;
-        tsadscore::alert_curve(incidents, &series, hold, *rules, setting.scope(None), add)
+        tsadscore::alert_curve(incidents, &series, hold, *rules, setting.scope(None), add)?;
+        Ok((table, thresholds, shares))
     })?;
     extend!(
         table.into_dict(py)?,
@@ -213,12 +215,12 @@ pub fn alert_curve<'py>(
 pub fn choose_alert_rule<'py>(
     py: Python<'py>,
     setting: Setting,
-    fleet: Vec<Scored<'py>>,
-    holds: Vec<i64>,
+    fleet: Items<Scored<'py>>,
+    holds: Items<i64>,
     max_false_pages_per_day: f64,
     max_time_in_alarm: f64,
 ) -> PyResult<Option<Dict<'py>>> {
-    let series: Vec<_> = fleet.iter().map(view).collect::<PyResult<_>>()?;
+    let series = vector(fleet.iter().map(view))?;
     let budget = AlertBudget { max_false_pages_per_day, max_time_in_alarm };
     let chosen = run(py, usize::MAX, || {
         let Setting { incidents, rules, .. } = &setting;

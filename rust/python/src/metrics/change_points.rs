@@ -7,12 +7,13 @@ use tsadscore::{ChangePoints, Placement};
 use super::nab::profile_named;
 use crate::data::labels::Labels;
 use crate::data::time::Axis;
+use crate::memory::{Items, vector};
 use crate::reports::{Dict, extend};
 use crate::{PACKED, choose, run};
 
 #[pyfunction]
 pub fn change_point_score<'py>(
-    corpus: Vec<(Axis<'py>, Bound<'py, Labels>, Bound<'py, Labels>)>,
+    corpus: Items<(Axis<'py>, Bound<'py, Labels>, Bound<'py, Labels>)>,
     window: i64,
     placement: &Bound<'py, PyAny>,
     profile: &Bound<'py, PyAny>,
@@ -25,7 +26,7 @@ pub fn change_point_score<'py>(
     let corpus = corpus.iter().map(|(axis, truth, flagged)| {
         Ok(ChangePoints { axis: axis.view()?, truth: truth.get(), flagged: flagged.get() })
     });
-    let corpus = corpus.collect::<PyResult<Vec<_>>>()?;
+    let corpus = vector(corpus)?;
     let size = corpus.iter().map(|series| series.truth.len()).sum::<usize>() / PACKED;
     let result =
         run(py, size, || tsadscore::change_point_score(&corpus, window, placement, profile))?;

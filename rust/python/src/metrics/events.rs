@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use tsadscore::DelayStatistic;
 
 use crate::data::labels::Labels;
-use crate::{choose, exception};
+use crate::{choose, exception, run};
 
 #[pyfunction]
 pub fn label_iou(truth: &Labels, flagged: &Labels) -> PyResult<f64> {
@@ -21,5 +21,7 @@ pub fn delay_statistic(
     use DelayStatistic::{Max, Mean, Median};
     let statistic =
         choose("statistic", statistic, &[("mean", Mean), ("median", Median), ("max", Max)])?;
-    Ok(statistic.of(delays.readonly().as_slice()?))
+    let (py, delays) = (delays.py(), delays.readonly());
+    let values = delays.as_slice()?;
+    run(py, values.len(), || Ok(statistic.of(values)))
 }

@@ -2,26 +2,28 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use tsadscore::memory::Gather;
 use tsadscore::{Nab, Profile, Series};
 
 use crate::data::arrays::{self, Array};
 use crate::data::labels::Labels;
+use crate::memory::{Items, vector};
 use crate::reports::{Dict, extend};
 use crate::{choose, run};
 
 #[pyfunction]
 pub fn nab_score<'py>(
-    corpus: Vec<(Bound<'py, Labels>, Array<'py>)>,
+    corpus: Items<(Bound<'py, Labels>, Array<'py>)>,
     profile: &Bound<'py, PyAny>,
     threshold: Option<f64>,
     probation: f64,
 ) -> PyResult<Dict<'py>> {
     let nab = Nab { profile: profile_named(profile)?, threshold, probation };
     let pairs = corpus.iter().map(|(truth, scores)| Ok((&**truth.get(), arrays::scores(scores)?)));
-    let pairs = pairs.collect::<PyResult<Vec<_>>>()?;
+    let pairs = vector(pairs)?;
     let result = run(profile.py(), pairs.iter().map(|(truth, _)| truth.len()).sum(), || {
         let corpus = pairs.iter().map(|&(truth, scores)| Series::new(truth, scores));
-        tsadscore::nab_score(&corpus.collect::<Result<Vec<_>, _>>()?, nab)
+        tsadscore::nab_score(&corpus.try_gather()?, nab)
     })?;
     extend!(PyDict::new(profile.py()), "score": result.score, "raw": result.raw, "threshold": result.threshold)
 }

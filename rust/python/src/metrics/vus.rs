@@ -7,9 +7,9 @@ use tsadscore::Metric::{RangeAuc, Vus};
 
 use crate::data::arrays::{self, Array};
 use crate::data::labels::Labels;
-use crate::detached;
 use crate::plan::Metric;
 use crate::reports::{Dict, IntoDict};
+use crate::run;
 
 /// Both areas of a metric that is one of them.
 #[pyfunction]
@@ -32,5 +32,5 @@ pub fn both_areas<'py>(
 #[pyfunction]
 pub fn estimate_window(values: &Array<'_>) -> PyResult<usize> {
     let (py, values) = (values.py(), arrays::scores(values)?);
-    Ok(detached(py, values.len(), || tsadscore::estimate_window(values)))
+    run(py, values.len(), || Ok(tsadscore::estimate_window(values)))
 }

@@ -9,6 +9,7 @@ use tsadscore::{Series, Settings, Share, Totals};
 
 use crate::data::arrays::{self, Array};
 use crate::data::labels::Labels;
+use crate::memory::{list, vector};
 use crate::reports::Dict;
 use crate::{exception, run};
 pub use metric::{Metric, default_metric_names, metric_names};
@@ -50,10 +51,10 @@ impl Plan {
     /// Each series brings its own threshold, if `has_threshold` says that there are any.
     #[new]
     fn new(metrics: &Dict<'_>, has_threshold: bool, window: usize) -> PyResult<Self> {
-        let chosen = metrics.values().iter().map(|metric| Ok(metric.cast::<Metric>()?.get().0));
+        let chosen = metrics.iter().map(|(_, metric)| Ok(metric.cast::<Metric>()?.get().0));
         let settings = Settings { threshold: has_threshold.then_some(f64::INFINITY), window };
-        let plan = tsadscore::Plan::new(chosen.collect::<PyResult<Vec<_>>>()?, settings);
-        let keys = metrics.keys().iter().map(Bound::unbind).collect();
+        let plan = tsadscore::Plan::new(vector(chosen)?, settings);
+        let keys = vector(metrics.iter().map(|(key, _)| Ok(key.unbind())))?;
         Ok(Self { plan: plan.map_err(exception)?, keys })
     }
 
@@ -82,7 +83,7 @@ impl Plan {
         let totals = self.apply(truth, scores, |series| self.plan.totals(series, threshold))?;
         let dict = PyDict::new(scores.py());
         for (key, own) in self.keys.iter().zip(totals).filter(|(_, own)| !own.is_empty()) {
-            dict.set_item(key, own.iter().map(flatten).collect::<Vec<_>>())?;
+            dict.set_item(key, list(scores.py(), own.iter().map(flatten))?)?;
         }
         Ok(dict)
     }
@@ -146,6 +147,6 @@ impl Pool {
     }
 
     fn values<'py>(&self, py: Python<'py>) -> PyResult<Dict<'py>> {
-        self.plan.get().by_key(py, self.pool.values())
+        self.plan.get().by_key(py, run(py, 0, || Ok(self.pool.values()))?)
     }
 }

@@ -8,7 +8,7 @@ use tsadscore::{ThresholdRule, Validation};
 use super::Metric;
 use crate::data::arrays::{self, Array};
 use crate::data::labels::Labels;
-use crate::{exception, run};
+use crate::{PACKED, exception, run};
 
 #[pyclass(frozen, module = "tsadscore._core")]
 pub struct Rule(ThresholdRule);
@@ -59,8 +59,8 @@ impl Rule {
     }
 
     /// The labels that [`Self::apply`] gives.
-    fn tested(&self, truth: &Labels) -> Labels {
-        Labels(self.0.tested_labels(truth))
+    fn tested(&self, py: Python<'_>, truth: &Labels) -> PyResult<Labels> {
+        run(py, truth.len() / PACKED, || Ok(Labels(self.0.tested_labels(truth))))
     }
 }
 

@@ -3,6 +3,8 @@
 use super::timeline::{Timeline, union_of};
 use super::{FScore, ratio};
 use crate::data::intervals::Events;
+use crate::data::sorting::sort_by_key;
+use crate::memory::{Gather, Grow, copied, filled};
 
 /// An instant is widened to a millisecond here.
 const LEAST_LENGTH: i64 = 1_000_000;
@@ -23,26 +25,26 @@ pub(super) fn score(
     subsystems: &[usize],
     beta: f64,
 ) -> [FScore; 2] {
-    let mut rows = vec![Vec::new(); alarms.len()];
+    let mut rows = filled(alarms.len(), Vec::new());
     for row in &timeline.selected {
         if let Some(channel) = row.channel {
-            rows[channel].push(row);
+            rows[channel].put(row);
         }
     }
     let explained: Vec<Events> = (rows.into_iter().zip(alarms))
         .map(|(rows, alarms)| alarms.intersection(&union_of(rows, LEAST_LENGTH)))
-        .collect();
-    let mut names = subsystems.to_vec();
-    names.sort_unstable();
+        .gather();
+    let mut names = copied(subsystems);
+    sort_by_key(&mut names, |&x| x);
     names.dedup();
 
     let (mut by_channel, mut by_subsystem) = (Vec::new(), Vec::new());
     for rows in timeline.events() {
         let event = union_of(rows.iter().filter(|row| row.channel.is_some()), LEAST_LENGTH);
         let meets = |set: &Events| event.bounds().iter().any(|&x| set.first_within(x).is_some());
-        let mut channels = vec![Verdict::default(); alarms.len()];
+        let mut channels = filled(alarms.len(), Verdict::default());
         rows.iter().filter_map(|row| row.channel).for_each(|x| channels[x].is_affected = true);
-        let mut groups = vec![Verdict::default(); names.len()];
+        let mut groups = filled(names.len(), Verdict::default());
         for (place, channel) in channels.iter_mut().enumerate() {
             channel.is_flagged = meets(&alarms[place]);
             channel.is_blamed = channel.is_flagged && !meets(&explained[place]);
@@ -51,8 +53,8 @@ pub(super) fn score(
             group.is_flagged |= channel.is_flagged;
             group.is_blamed |= channel.is_blamed;
         }
-        by_channel.push(rates(&channels, beta));
-        by_subsystem.push(rates(&groups, beta));
+        by_channel.put(rates(&channels, beta));
+        by_subsystem.put(rates(&groups, beta));
     }
     [mean_of(&by_channel), mean_of(&by_subsystem)]
 }

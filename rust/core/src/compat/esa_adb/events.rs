@@ -5,7 +5,9 @@ use std::f64::consts::E;
 use super::timeline::{Timeline, length_of, times, union_of};
 use super::{Label, ratio};
 use crate::data::intervals::Events;
+use crate::data::sorting::sort_by_key;
 use crate::data::statistics::{mean, span_of};
+use crate::memory::{Gather, Grow};
 
 pub(super) struct Detections {
     pub(super) precision: f64,
@@ -18,8 +20,8 @@ pub(super) struct Detections {
 
 pub(super) fn detect(timeline: &Timeline, alarms: &Events) -> Detections {
     let hull = |rows: &[Label]| span_of(rows.iter().flat_map(|row| [row.start, row.end]));
-    let mut starts: Vec<i64> = timeline.events().map(|rows| hull(rows)[0]).collect();
-    starts.sort_unstable();
+    let mut starts: Vec<i64> = timeline.events().map(|rows| hull(rows)[0]).gather();
+    sort_by_key(&mut starts, |&x| x);
 
     let (mut qualities, mut n_early, mut n_repeats) = (Vec::new(), 0, 0);
     for rows in timeline.events() {
@@ -34,7 +36,7 @@ pub(super) fn detect(timeline: &Timeline, alarms: &Events) -> Detections {
         let previous = starts[..starts.partition_point(|&other| other < start)].last();
         let lead_allowed = previous.map_or(end - start, |other| (end - start).min(start - other));
         let delay = times(first_alarm)[0] - start;
-        qualities.push(timing_quality(delay, lead_allowed, end - start));
+        qualities.put(timing_quality(delay, lead_allowed, end - start));
         n_early += usize::from(delay < 0);
     }
 

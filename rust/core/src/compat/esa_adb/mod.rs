@@ -12,6 +12,7 @@ use crate::data::intervals::Events;
 use crate::data::labels::Labels;
 use crate::data::time::TimeAxis;
 use crate::error::Result;
+use crate::memory::{Gather, within_memory};
 use crate::metrics::protocols::{check_beta, weighted_mean};
 use timeline::Timeline;
 
@@ -118,22 +119,26 @@ pub struct Report {
 /// back or does not fit its flags, a `beta` out of range, or a span of over 146 years.
 pub fn score(labels: &[Label], predictions: &[Prediction], options: Options) -> Result<Report> {
     check_beta(options.beta)?;
-    let timeline = Timeline::new(labels, predictions, options.span)?;
-    let by_channel: Vec<Events> = predictions.iter().map(|own| timeline.alarms(own)).collect();
-    let alarms = Events::merged(by_channel.iter().flat_map(|own| own.bounds()).copied().collect());
+    within_memory(|| {
+        let timeline = Timeline::new(labels, predictions, options.span)?;
+        let by_channel: Vec<Events> = predictions.iter().map(|own| timeline.alarms(own)).gather();
+        let alarms =
+            Events::merged(by_channel.iter().flat_map(|own| own.bounds()).copied().gather());
 
-    let found = events::detect(&timeline, &alarms);
-    let subsystems: Vec<usize> = predictions.iter().map(|own| own.subsystem).collect();
-    let [channel, subsystem] = channels::score(&timeline, &by_channel, &subsystems, options.beta);
-    Ok(Report {
-        event: FScore::new(found.precision, found.recall, options.beta),
-        alarming_precision: found.alarming_precision,
-        affiliation: affiliation::score(&timeline, &alarms, options),
-        channel,
-        subsystem,
-        timing: found.timing,
-        n_early: found.n_early,
-        n_late: found.n_late,
+        let found = events::detect(&timeline, &alarms);
+        let subsystems: Vec<usize> = predictions.iter().map(|own| own.subsystem).gather();
+        let [channel, subsystem] =
+            channels::score(&timeline, &by_channel, &subsystems, options.beta);
+        Ok(Report {
+            event: FScore::new(found.precision, found.recall, options.beta),
+            alarming_precision: found.alarming_precision,
+            affiliation: affiliation::score(&timeline, &alarms, options),
+            channel,
+            subsystem,
+            timing: found.timing,
+            n_early: found.n_early,
+            n_late: found.n_late,
+        })
     })
 }
 

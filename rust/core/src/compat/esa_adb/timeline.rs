@@ -6,8 +6,10 @@
 
 use super::{Label, Prediction};
 use crate::data::intervals::Events;
+use crate::data::sorting::merge_sort_by_key;
 use crate::data::statistics::span_of;
 use crate::error::{Error, Result, check_lengths, check_order};
+use crate::memory::{Gather, Grow};
 
 /// Under half of `i64::MAX`, with room for instants to be widened.
 const LONGEST_SPAN: i64 = i64::MAX / 2 - 1_000_000_000;
@@ -33,12 +35,12 @@ impl Timeline {
         {
             return Err(Error::out_of_range("a label's channel", "the place of a prediction", bad));
         }
-        let mut ticks: Vec<i64> = labels.iter().flat_map(|row| [row.start, row.end]).collect();
+        let mut ticks: Vec<i64> = labels.iter().flat_map(|row| [row.start, row.end]).gather();
         for Prediction { axis, flags, .. } in predictions {
             check_lengths(axis.len(), flags.len())?;
             axis.check_forward(1)?;
             if let Some(last) = axis.len().checked_sub(1) {
-                ticks.extend([0, last].map(|row| axis.tick(row) as i64));
+                ticks.put_all([0, last].map(|row| axis.tick(row) as i64));
             }
         }
         let [origin, last] = span.unwrap_or_else(|| span_of(ticks.into_iter()));
@@ -49,9 +51,9 @@ impl Timeline {
             .iter()
             .filter(|row| origin <= row.start && row.end <= last)
             .map(|row| Label { start: row.start - origin, end: row.end - origin, ..*row })
-            .collect();
-        labels.sort_by_key(|row| row.event);
-        let selected = labels.iter().copied().filter(|row| row.is_selected).collect();
+            .gather();
+        merge_sort_by_key(&mut labels, |row| row.event);
+        let selected = labels.iter().copied().filter(|row| row.is_selected).gather();
         Ok(Self { origin, length, labels, selected })
     }
 
@@ -69,14 +71,14 @@ impl Timeline {
             let end = if run.end == axis.len() { last } else { last.min(instant(run.end) - 1) };
             (start <= end).then_some([start as i64, end as i64])
         });
-        Events::merged(alarms.collect())
+        Events::merged(alarms.gather())
     }
 }
 
 /// The union of these rows, with each instant widened to `least` ticks.
 pub(super) fn union_of<'a>(rows: impl IntoIterator<Item = &'a Label>, least: i64) -> Events {
     let end = |row: &Label| if row.start == row.end { row.end + least } else { row.end };
-    Events::merged(rows.into_iter().map(|row| [2 * row.start, 2 * end(row)]).collect())
+    Events::merged(rows.into_iter().map(|row| [2 * row.start, 2 * end(row)]).gather())
 }
 
 /// The start and end of an interval of halves, as times.

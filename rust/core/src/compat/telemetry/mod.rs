@@ -11,6 +11,7 @@ use crate::data::scores::Scores;
 use crate::error::Result;
 use crate::kernels::grid::{observed, quantile_grid};
 use crate::kernels::series::Series;
+use crate::memory::{copied, within_memory};
 use crate::metrics::protocols::{PointAdjusted, PointReport, Rules};
 use crate::metrics::search::{Best, winners};
 
@@ -46,20 +47,24 @@ pub fn best_point_adjusted_f1(
     series: &Series,
     n_thresholds: Option<usize>,
 ) -> Result<Option<Best<PointReport>>> {
-    let protocol = PointAdjusted::default();
-    let candidates = match (n_thresholds, series.scores) {
-        (None, _) => protocol.candidates(series).into_owned(),
-        (Some(size), Scores::F64(_)) => quantile_grid(series.all(), size)?,
-        // A threshold between two `f32` would flag other samples once rounded to that width.
-        (Some(size), Scores::F32(_)) => observed(series.all(), quantile_grid(series.all(), size)?),
-    };
-    let winner = winners(&protocol, series, &candidates, 1.0).next_back();
-    Ok(winner.map(|winner| {
-        let threshold =
-            if n_thresholds.is_some() { winner } else { lowest_equivalent(series, winner) };
-        let report = protocol.report(&series.truth, &series.peaks().flagged(threshold));
-        Best { threshold, f_beta: report.f1, report }
-    }))
+    within_memory(|| {
+        let protocol = PointAdjusted::default();
+        let candidates = match (n_thresholds, series.scores) {
+            (None, _) => copied(&protocol.candidates(series)),
+            (Some(size), Scores::F64(_)) => quantile_grid(series.all(), size)?,
+            // A threshold between two `f32` would flag other samples once rounded to that width.
+            (Some(size), Scores::F32(_)) => {
+                observed(series.all(), quantile_grid(series.all(), size)?)
+            }
+        };
+        let winner = winners(&protocol, series, &candidates, 1.0).next_back();
+        Ok(winner.map(|winner| {
+            let threshold =
+                if n_thresholds.is_some() { winner } else { lowest_equivalent(series, winner) };
+            let report = protocol.report(&series.truth, &series.peaks().flagged(threshold));
+            Best { threshold, f_beta: report.f1, report }
+        }))
+    })
 }
 
 /// Lowers the best threshold past every anomalous score that adds no false alarm.

@@ -1,6 +1,9 @@
 //! Predicted ranges against labelled ones, as telemanom (Hundman et al. 2018) matches them.
 
+use crate::cancel::{Paced, progress_at};
+use crate::data::sorting::{sort_by, sort_by_key};
 use crate::error::{Error, Result, check_order};
+use crate::memory::{Gather, filled, within_memory, zeros};
 use crate::metrics::protocols::{PointReport, weighted_mean};
 
 /// The outcome of [`match_sequences`].
@@ -35,8 +38,8 @@ pub fn match_sequences(
 ) -> Result<SequenceMatches> {
     check_order("predicted", predicted.iter().map(|&range| range.into()))?;
     check_order("true_sequences", true_sequences.iter().map(|&range| range.into()))?;
-    let credited = first_overlaps(true_sequences, predicted);
-    let mut found = vec![false; true_sequences.len()];
+    let credited = within_memory(|| Ok(first_overlaps(true_sequences, predicted)))?;
+    let mut found = within_memory(|| Ok(zeros(true_sequences.len())))?;
     credited.iter().flatten().for_each(|&position| found[position] = true);
     let true_positives = found.iter().filter(|&&found| found).count();
     Ok(SequenceMatches {
@@ -86,18 +89,19 @@ pub fn sequence_prf(counts: impl IntoIterator<Item = [usize; 3]>) -> Result<Sequ
 /// Queries are answered in order of their ends. By then every range that starts early enough has
 /// entered a Fenwick tree, ordered by descending end, whose prefixes hold their least position.
 fn first_overlaps(ranges: &[(i64, i64)], queries: &[(i64, i64)]) -> Vec<Option<usize>> {
-    let mut ends: Vec<i64> = ranges.iter().map(|&(_, end)| end).collect();
-    ends.sort_unstable_by(|a, b| b.cmp(a));
-    let mut waiting: Vec<usize> = (0..ranges.len()).collect();
-    waiting.sort_unstable_by_key(|&range| std::cmp::Reverse(ranges[range].0));
-    let mut order: Vec<usize> = (0..queries.len()).collect();
-    order.sort_unstable_by_key(|&query| queries[query].1);
+    let mut ends: Vec<i64> = ranges.iter().map(|&(_, end)| end).gather();
+    sort_by(&mut ends, |a, b| b.cmp(a));
+    let mut waiting: Vec<usize> = (0..ranges.len()).gather();
+    sort_by_key(&mut waiting, |&range| std::cmp::Reverse(ranges[range].0));
+    let mut order: Vec<usize> = (0..queries.len()).gather();
+    sort_by_key(&mut order, |&query| queries[query].1);
 
-    let mut tree = vec![usize::MAX; ranges.len() + 1];
-    let mut first = vec![None; queries.len()];
-    for query in order {
+    let mut tree = filled(ranges.len() + 1, usize::MAX);
+    let mut first = filled(queries.len(), None);
+    for query in order.into_iter().paced() {
         let (start, end) = queries[query];
         while let Some(range) = waiting.pop_if(|&mut range| ranges[range].0 <= end) {
+            progress_at(waiting.len());
             let mut node = ends.partition_point(|&other| other > ranges[range].1) + 1;
             while node < tree.len() {
                 tree[node] = tree[node].min(range);

@@ -4,6 +4,7 @@ use crate::data::labels::AsLabels;
 use crate::data::scores::Scores;
 use crate::error::Result;
 use crate::kernels::windows::{WindowReduce, Windows};
+use crate::memory::within_memory;
 
 impl Windows {
     /// Flags each sample that lies in a flagged window.
@@ -25,7 +26,7 @@ impl Windows {
             done = self.end_of(last);
             points[start..done].fill(true);
         };
-        for run in flags.runs() {
+        for run in within_memory(|| Ok(flags.runs()))? {
             if self.step <= self.window_size {
                 fill(run.start, run.end - 1);
             } else {

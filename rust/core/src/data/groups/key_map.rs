@@ -1,5 +1,8 @@
 //! A hash map from keys to the numbers of their groups.
 
+use crate::cancel::Paced;
+use crate::memory::filled;
+
 /// The number of a key that has not come up yet.
 pub(super) const UNSEEN: u32 = u32::MAX;
 
@@ -13,7 +16,7 @@ pub(super) struct KeyMap {
 
 impl KeyMap {
     pub(super) fn new() -> Self {
-        Self { slots: vec![(0, UNSEEN); 64] }
+        Self { slots: filled(64, (0, UNSEEN)) }
     }
 
     /// The number of `key`. A new key gets `next`, which must be the number of keys so far.
@@ -49,8 +52,8 @@ impl KeyMap {
         self.slots[slot] = (key, number);
         let slots_per_key = if self.slots.len() < SMALL { 32 } else { 3 };
         if number as usize >= self.slots.len() / slots_per_key {
-            let larger = vec![(0, UNSEEN); 2 * self.slots.len()];
-            for (key, number) in std::mem::replace(&mut self.slots, larger) {
+            let larger = filled(2 * self.slots.len(), (0, UNSEEN));
+            for (key, number) in std::mem::replace(&mut self.slots, larger).into_iter().paced() {
                 if number != UNSEEN {
                     let slot = self.find(key);
                     self.slots[slot] = (key, number);

@@ -6,8 +6,10 @@ mod numbering;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::cancel::Paced;
 use crate::data::labels::{AsLabels, Labels, MAX_SAMPLES};
-use crate::error::{Result, check_lengths, check_range, filled};
+use crate::error::{Result, check_lengths, check_range};
+use crate::memory::{Gather, Grow, filled, with_room, within_memory, zeros};
 use crate::simd::BLOCK;
 use numbering::{Layout, Seat, number};
 
@@ -40,13 +42,15 @@ impl Groups {
     /// More than [`MAX_SAMPLES`] rows, or too little memory.
     pub fn new<K: Key>(keys: &[K]) -> Result<Self> {
         check_range("the number of rows", keys.len(), 0..=MAX_SAMPLES)?;
-        let (census, layout) = number(keys)?;
-        let mut starts = vec![0];
-        starts.extend(census.sizes.iter().scan(0, |end, &size| {
-            *end += size as usize;
-            Some(*end)
-        }));
-        Ok(Self { first_rows: census.first_rows, starts, layout })
+        within_memory(|| {
+            let (census, layout) = number(keys);
+            let mut starts = vec![0];
+            starts.put_all(census.sizes.iter().scan(0, |end, &size| {
+                *end += size as usize;
+                Some(*end)
+            }));
+            Ok(Self { first_rows: census.first_rows, starts, layout })
+        })
     }
 
     /// The number of groups.
@@ -83,11 +87,13 @@ impl Groups {
     pub fn numbers(&self) -> Vec<usize> {
         match &self.layout {
             Layout::Blocks => {
-                let mut numbers = Vec::with_capacity(self.n_rows());
-                self.ranges().enumerate().for_each(|(group, rows)| numbers.resize(rows.end, group));
+                let mut numbers = with_room(self.n_rows());
+                self.ranges()
+                    .enumerate()
+                    .for_each(|(group, rows)| numbers.fill_to(rows.end, group));
                 numbers
             }
-            Layout::Mixed(seats) => seats.iter().map(|seat| seat.group as usize).collect(),
+            Layout::Mixed(seats) => seats.iter().map(|seat| seat.group as usize).gather(),
         }
     }
 
@@ -112,8 +118,8 @@ impl Groups {
     pub fn gather<'a, T: Copy + Default>(&self, values: &'a [T]) -> Result<Cow<'a, [T]>> {
         check_lengths(values.len(), self.n_rows())?;
         let Layout::Mixed(seats) = &self.layout else { return Ok(Cow::Borrowed(values)) };
-        let mut gathered = filled(values.len(), T::default())?;
-        for (&seat, &value) in seats.iter().zip(values) {
+        let mut gathered = within_memory(|| Ok(filled(values.len(), T::default())))?;
+        for (&seat, &value) in seats.iter().zip(values).paced() {
             gathered[self.place(seat)] = value;
         }
         Ok(Cow::Owned(gathered))
@@ -126,14 +132,16 @@ impl Groups {
     pub fn split_labels(&self, labels: &(impl AsLabels + ?Sized)) -> Result<Vec<Labels>> {
         let mut labels = labels.as_labels()?;
         check_lengths(labels.len(), self.n_rows())?;
-        if let Layout::Mixed(seats) = &self.layout {
-            let mut words = vec![0; labels.words().len()];
-            for place in labels.anomalous().map(|row| self.place(seats[row])) {
-                words[place / BLOCK] |= 1 << (place % BLOCK);
+        within_memory(|| {
+            if let Layout::Mixed(seats) = &self.layout {
+                let mut words = zeros(labels.words().len());
+                for place in labels.anomalous().paced().map(|row| self.place(seats[row])) {
+                    words[place / BLOCK] |= 1 << (place % BLOCK);
+                }
+                labels = Cow::Owned(Labels::from_words(words, labels.len()));
             }
-            labels = Cow::Owned(Labels::from_words(words, labels.len()));
-        }
-        Ok(self.ranges().map(|rows| labels.slice(rows)).collect())
+            Ok(self.ranges().map(|rows| labels.slice(rows)).gather())
+        })
     }
 
     /// Where a row goes in a gathered column.

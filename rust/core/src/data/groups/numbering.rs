@@ -5,7 +5,9 @@ use fearless_simd_macros::simd;
 
 use super::Key;
 use super::key_map::{KeyMap, UNSEEN};
-use crate::error::{Error, Result};
+use crate::cancel::progress_at;
+use crate::memory::{Gather, Grow, filled};
+
 use crate::simd::{BLOCK, pack, vectorised};
 
 /// How the groups lie in the table.
@@ -30,15 +32,15 @@ pub(super) struct Census {
     pub(super) sizes: Vec<u32>,
 }
 
-pub(super) fn number<K: Key>(keys: &[K]) -> Result<(Census, Layout)> {
+pub(super) fn number<K: Key>(keys: &[K]) -> (Census, Layout) {
     if let Some(census) = vectorised!(count_blocks(keys)) {
-        return Ok((census, Layout::Blocks));
+        return (census, Layout::Blocks);
     }
     let (lowest, highest) = vectorised!(extremes(keys));
     let span = highest.bits().wrapping_sub(lowest.bits());
     // A table with a slot for every possible key is quickest, unless it outgrows the rows.
     if span < keys.len() as u64 {
-        let mut table = vec![UNSEEN; span as usize + 1];
+        let mut table = filled(span as usize + 1, UNSEEN);
         seat_rows(keys, |key, next| {
             let slot = &mut table[key.bits().wrapping_sub(lowest.bits()) as usize];
             if *slot == UNSEEN {
@@ -54,30 +56,31 @@ pub(super) fn number<K: Key>(keys: &[K]) -> Result<(Census, Layout)> {
 
 /// `group_of(key, next)` must give the group of a key, which is `next` if the key is new.
 #[inline]
-fn seat_rows<K: Key>(
-    keys: &[K],
-    mut group_of: impl FnMut(K, u32) -> u32,
-) -> Result<(Census, Layout)> {
-    let (mut census, mut seats) = (Census::default(), Vec::new());
-    seats.try_reserve_exact(keys.len()).map_err(|_| Error::OutOfMemory(keys.len()))?;
-    seats.extend(keys.iter().enumerate().map(|(row, &key)| {
-        let group = group_of(key, census.sizes.len() as u32);
-        if let Some(size) = census.sizes.get_mut(group as usize) {
-            *size += 1;
-            Seat { group, rank: *size - 1 }
-        } else {
-            census.add(row, 1);
-            Seat { group, rank: 0 }
-        }
-    }));
-    Ok((census, Layout::Mixed(seats)))
+fn seat_rows<K: Key>(keys: &[K], mut group_of: impl FnMut(K, u32) -> u32) -> (Census, Layout) {
+    let mut census = Census::default();
+    let seats = keys
+        .iter()
+        .enumerate()
+        .map(|(row, &key)| {
+            progress_at(row);
+            let group = group_of(key, census.sizes.len() as u32);
+            if let Some(size) = census.sizes.get_mut(group as usize) {
+                *size += 1;
+                Seat { group, rank: *size - 1 }
+            } else {
+                census.add(row, 1);
+                Seat { group, rank: 0 }
+            }
+        })
+        .gather();
+    (census, Layout::Mixed(seats))
 }
 
 impl Census {
     #[cold]
     fn add(&mut self, first_row: usize, size: usize) {
-        self.first_rows.push(first_row);
-        self.sizes.push(size as u32);
+        self.first_rows.put(first_row);
+        self.sizes.put(size as u32);
     }
 }
 
@@ -87,6 +90,7 @@ fn count_blocks<S: Simd, K: Key>(simd: S, keys: &[K]) -> Option<Census> {
     let (mut census, mut seen) = (Census::default(), KeyMap::new());
     let mut row = 0;
     while let Some(&key) = keys.get(row) {
+        progress_at(census.sizes.len());
         let next = census.sizes.len() as u32;
         if seen.number(key.bits(), next) != next {
             return None;

@@ -3,8 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use crate::data::sorting::sort_by_key;
 use crate::data::statistics::middle_pair;
 use crate::error::{Error, Result, check_range};
+use crate::memory::{Gather, copied};
 use crate::simd::vectorised;
 
 /// When each row of a series was sampled, in the ticks of [`Events`](crate::Events).
@@ -105,7 +107,7 @@ impl<'a> TimeAxis<'a> {
         }
         let Rows::Listed { stamps, unit } = self.rows else { return None };
         let mut steps: Vec<i64> =
-            stamps.iter().zip(stamps.get(1..)?).map(|(a, b)| b.saturating_sub(*a)).collect();
+            stamps.iter().zip(stamps.get(1..)?).map(|(a, b)| b.saturating_sub(*a)).gather();
         let (low, high) = middle_pair(&mut steps, i64::cmp)?;
         let median = low.midpoint(high);
         let steady =
@@ -128,8 +130,8 @@ impl<'a> TimeAxis<'a> {
         if self.is_sorted() {
             return vectorised!(count_ties(stamps));
         }
-        let mut sorted = stamps.to_vec();
-        sorted.sort_unstable();
+        let mut sorted = copied(stamps);
+        sort_by_key(&mut sorted, |&x| x);
         vectorised!(count_ties(&sorted))
     }
 

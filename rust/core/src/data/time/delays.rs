@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::TimeAxis;
 use crate::data::labels::AsLabels;
 use crate::error::{Result, check_lengths};
+use crate::memory::{Gather, within_memory};
 
 impl TimeAxis<'_> {
     /// For each run of true rows, the ticks from its first row to its first flagged one, or NaN.
@@ -29,6 +30,6 @@ impl TimeAxis<'_> {
             Some(row) => (self.tick(row) - self.tick(event.start)).max(0) as f64,
             None => f64::NAN,
         };
-        Ok(truth.runs().iter().map(delay).collect())
+        within_memory(|| Ok(truth.runs().iter().map(delay).gather()))
     }
 }

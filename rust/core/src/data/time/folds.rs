@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::error::{Error, Result, check_range};
+use crate::memory::{Gather, within_memory};
 
 /// The layout of the folds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -65,5 +66,7 @@ pub fn split_train_test(
             Ok(fold)
         }
     };
-    (0..n_splits).map(fold).collect()
+    // More folds than rows are refused as empty, before they can be too many for memory.
+    fold(0)?;
+    within_memory(|| (0..n_splits).map(fold).try_gather())
 }

@@ -2,8 +2,10 @@
 
 use super::TimeAxis;
 use super::axis::narrow;
+use crate::cancel::{Paced, progress_at};
 use crate::data::scores::Scores;
-use crate::error::{Error, Result, check_lengths, filled};
+use crate::error::{Error, Result, check_lengths};
+use crate::memory::{Gather, Grow, filled, with_room, within_memory};
 
 /// The union of several axes.
 ///
@@ -28,23 +30,27 @@ impl OuterJoin {
     /// A stamp that repeats or steps back, since its rows could not be told apart, or one whose
     /// ticks do not fit in an `i64`.
     pub fn new(axes: &[TimeAxis]) -> Result<Self> {
-        let ticks = match axes {
-            [] => Vec::new(),
-            [axis] => {
-                if let Some(row) = (1..axis.len).find(|&row| axis.tick(row) <= axis.tick(row - 1)) {
-                    return Err(Error::RepeatedStamp(narrow(axis.tick(row))?));
+        within_memory(|| {
+            let ticks = match axes {
+                [] => Vec::new(),
+                [axis] => {
+                    if let Some(row) =
+                        (1..axis.len).find(|&row| axis.tick(row) <= axis.tick(row - 1))
+                    {
+                        return Err(Error::RepeatedStamp(narrow(axis.tick(row))?));
+                    }
+                    if let Some(last) = axis.len.checked_sub(1) {
+                        narrow(axis.tick(0)).and(narrow(axis.tick(last)))?;
+                    }
+                    (0..axis.len).map(|row| axis.tick(row) as i64).gather()
                 }
-                if let Some(last) = axis.len.checked_sub(1) {
-                    narrow(axis.tick(0)).and(narrow(axis.tick(last)))?;
+                _ => {
+                    let (left, right) = axes.split_at(axes.len() / 2);
+                    merge(&Self::new(left)?.ticks, &Self::new(right)?.ticks)
                 }
-                (0..axis.len).map(|row| axis.tick(row) as i64).collect()
-            }
-            _ => {
-                let (left, right) = axes.split_at(axes.len() / 2);
-                merge(&Self::new(left)?.ticks, &Self::new(right)?.ticks)
-            }
-        };
-        Ok(Self { ticks })
+            };
+            Ok(Self { ticks })
+        })
     }
 
     /// Every tick that any axis has, in order.
@@ -59,7 +65,7 @@ impl OuterJoin {
     pub fn spread<'a>(&self, axis: &TimeAxis, values: impl Into<Scores<'a>>) -> Result<Vec<f64>> {
         let values = values.into();
         check_lengths(axis.len, values.len())?;
-        let mut spread = filled(self.ticks.len(), f64::NAN)?;
+        let mut spread = within_memory(|| Ok(filled(self.ticks.len(), f64::NAN)))?;
         self.places(axis).for_each(|(row, place)| spread[place] = values.get(row));
         Ok(spread)
     }
@@ -67,7 +73,7 @@ impl OuterJoin {
     /// Each row of a joined axis, with its place among the ticks.
     pub(crate) fn places(&self, axis: &TimeAxis) -> impl Iterator<Item = (usize, usize)> {
         let mut next = 0;
-        (0..axis.len).filter_map(move |row| {
+        (0..axis.len).paced().filter_map(move |row| {
             // The place is mostly near, so the search widens from the last one.
             let (rest, is_earlier) =
                 (&self.ticks[next..], |tick: &i64| i128::from(*tick) < axis.tick(row));
@@ -86,11 +92,12 @@ impl OuterJoin {
 }
 
 fn merge(mut left: &[i64], mut right: &[i64]) -> Vec<i64> {
-    let mut merged = Vec::with_capacity(left.len().max(right.len()));
+    let mut merged = with_room(left.len().max(right.len()));
     while let ([a, after_a @ ..], [b, after_b @ ..]) = (left, right) {
-        merged.push(*a.min(b));
+        progress_at(merged.len());
+        merged.put(*a.min(b));
         (left, right) = (if a <= b { after_a } else { left }, if b <= a { after_b } else { right });
     }
-    merged.extend(left.iter().chain(right));
+    merged.put_all(left.iter().chain(right).copied());
     merged
 }

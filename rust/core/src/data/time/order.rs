@@ -2,7 +2,10 @@
 
 use super::TimeAxis;
 use super::axis::{Rows, narrow};
+use crate::cancel::progress_at;
+use crate::data::sorting::sort_by_key;
 use crate::error::{Error, Result};
+use crate::memory::{Gather, Grow, with_room, within_memory};
 
 impl TimeAxis<'_> {
     /// The rows in time order, or `None` if they already are.
@@ -42,17 +45,19 @@ impl TimeAxis<'_> {
         if is_sorted {
             return Ok(None);
         }
-        let mut keys = sort_keys(stamps);
-        if keys.is_sorted() {
-            return Ok(None);
-        }
-        // Newest first, a repeated hour can only be told from disorder by reading backwards.
-        let backwards: Vec<i64> = stamps.iter().rev().copied().collect();
-        if first > last && !backwards.is_sorted() && sort_keys(&backwards).is_sorted() {
-            return Ok(Some((0..stamps.len()).rev().collect()));
-        }
-        keys.sort_unstable();
-        Ok(Some(keys.into_iter().map(|(_, row)| row).collect()))
+        within_memory(|| {
+            let mut keys = sort_keys(stamps);
+            if keys.is_sorted() {
+                return Ok(None);
+            }
+            // Newest first, a repeated hour can only be told from disorder by reading backwards.
+            let backwards: Vec<i64> = stamps.iter().rev().copied().gather();
+            if first > last && !backwards.is_sorted() && sort_keys(&backwards).is_sorted() {
+                return Ok(Some((0..stamps.len()).rev().gather()));
+            }
+            sort_by_key(&mut keys, |&x| x);
+            Ok(Some(keys.into_iter().map(|(_, row)| row).gather()))
+        })
     }
 }
 
@@ -61,7 +66,7 @@ impl TimeAxis<'_> {
 /// A stretch is a replay if it starts on a stamp just passed and mostly repeats such stamps.
 /// Otherwise it is rows that arrived late.
 fn sort_keys(stamps: &[i64]) -> Vec<(i64, usize)> {
-    let mut keys: Vec<(i64, usize)> = Vec::with_capacity(stamps.len());
+    let mut keys: Vec<(i64, usize)> = with_room(stamps.len());
     // The keys from `rising` on ascend, and end in `peak`.
     let (mut rising, mut peak) = (0, i64::MIN);
     for stretch in stamps.chunk_by(|a, b| a <= b) {
@@ -75,7 +80,8 @@ fn sort_keys(stamps: &[i64]) -> Vec<(i64, usize)> {
         }
         for &stamp in stretch {
             peak = peak.max(stamp);
-            keys.push((peak, keys.len()));
+            progress_at(keys.len());
+            keys.put((peak, keys.len()));
         }
     }
     keys

@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use super::TimeAxis;
 use super::axis::{Rows, check_period, narrow};
+use crate::cancel::progress_at;
 use crate::data::intervals::Events;
 use crate::data::labels::AsLabels;
 use crate::error::{Result, check_lengths, check_range};
+use crate::memory::{Grow, with_room, within_memory};
 
 impl TimeAxis<'_> {
     /// The time that the flagged rows stand for.
@@ -60,23 +62,26 @@ impl TimeAxis<'_> {
         let (period, max_gap) = period.map_or((1, Some(1)), |period| (period, max_gap));
         let longest_step = max_gap.map_or(i128::MAX, i128::from);
 
-        let mut bounds = Vec::with_capacity(labels.runs().len());
-        let mut last_tied = 0;
-        for mut rows in labels.runs().iter().cloned() {
-            while !rows.is_empty() {
-                let part = self.first_part(rows.clone(), longest_step);
-                let latest = self.tick(part.latest);
-                // Carried from part to part, so that rows with one stamp are passed only once.
-                last_tied = last_tied.max(part.latest);
-                while last_tied + 1 < self.len && self.tick(last_tied + 1) == latest {
-                    last_tied += 1;
+        within_memory(|| {
+            let mut bounds = with_room(labels.runs().len());
+            let mut last_tied = 0;
+            for mut rows in labels.runs().iter().cloned() {
+                while !rows.is_empty() {
+                    progress_at(bounds.len());
+                    let part = self.first_part(rows.clone(), longest_step);
+                    let latest = self.tick(part.latest);
+                    // Carried from part to part, so that rows with one stamp are passed only once.
+                    last_tied = last_tied.max(part.latest);
+                    while last_tied + 1 < self.len && self.tick(last_tied + 1) == latest {
+                        last_tied += 1;
+                    }
+                    let end = latest + self.duration(last_tied, period.into()) - 1;
+                    bounds.put([narrow(self.tick(part.earliest))?, narrow(end)?]);
+                    rows.start = part.end;
                 }
-                let end = latest + self.duration(last_tied, period.into()) - 1;
-                bounds.push([narrow(self.tick(part.earliest))?, narrow(end)?]);
-                rows.start = part.end;
             }
-        }
-        Ok(Events::merged(bounds))
+            Ok(Events::merged(bounds))
+        })
     }
 
     /// The first of `rows`, up to a step that is too long in either direction.

@@ -4,9 +4,12 @@ use std::ops::Range;
 
 use super::TimeAxis;
 use super::axis::{check_period, narrow};
+use crate::cancel::{Paced, progress_at};
 use crate::data::intervals::Events;
 use crate::data::labels::{Labels, MAX_SAMPLES};
+use crate::data::sorting::merge_sort_by_key;
 use crate::error::{Result, check_range};
+use crate::memory::{Gather, Grow, within_memory};
 
 impl TimeAxis<'_> {
     /// Flags each row whose time meets an event.
@@ -53,20 +56,23 @@ impl TimeAxis<'_> {
     ) -> Result<Labels> {
         check_range("the length of a series", self.len, 0..=MAX_SAMPLES)?;
         check_period(period)?;
-        let stretches = self.rising_stretches();
-        let stand_ins = match (fills_gaps, stretches.len()) {
-            (false, _) => Events::default(),
-            (true, 1) => {
-                let last_tick = |row| self.last_tick(row, period);
-                stamps_after_gaps(events, self.len, |row| self.tick(row), last_tick)?
-            }
-            (true, _) => {
-                let spans = self.spans_in_order(period);
-                stamps_after_gaps(events, spans.len(), |row| spans[row].0, |row| spans[row].1)?
-            }
-        };
-        let met = [events, &stand_ins].map(|events| self.rows_met(events, period, &stretches));
-        Ok(Labels::none(self.len).overwritten(met.into_iter().flatten().map(|rows| (rows, true))))
+        within_memory(|| {
+            let stretches = self.rising_stretches();
+            let stand_ins = match (fills_gaps, stretches.len()) {
+                (false, _) => Events::default(),
+                (true, 1) => {
+                    let last_tick = |row| self.last_tick(row, period);
+                    stamps_after_gaps(events, self.len, |row| self.tick(row), last_tick)?
+                }
+                (true, _) => {
+                    let spans = self.spans_in_order(period);
+                    stamps_after_gaps(events, spans.len(), |row| spans[row].0, |row| spans[row].1)?
+                }
+            };
+            let met = [events, &stand_ins].map(|events| self.rows_met(events, period, &stretches));
+            Ok(Labels::none(self.len)
+                .overwritten(met.into_iter().flatten().map(|rows| (rows, true))))
+        })
     }
 
     /// The rows whose time meets an event.
@@ -77,7 +83,7 @@ impl TimeAxis<'_> {
         stretches: &[Range<usize>],
     ) -> Vec<Range<usize>> {
         let (bounds, mut flagged) = (events.bounds(), Vec::new());
-        for Range { start: mut row, end } in stretches.iter().cloned() {
+        for Range { start: mut row, end } in stretches.iter().cloned().paced() {
             let mut event = 0;
             while row < end {
                 event = first_where(event..bounds.len(), |event| {
@@ -93,7 +99,8 @@ impl TimeAxis<'_> {
                 if first > row && self.last_tick(first - 1, period) >= start {
                     first = first_where(row..first, |row| self.tick(row) == self.tick(first - 1));
                 }
-                flagged.push(first..stop);
+                progress_at(flagged.len());
+                flagged.put(first..stop);
                 row = stop;
             }
         }
@@ -103,11 +110,12 @@ impl TimeAxis<'_> {
     /// The stamps in time order, each with the last tick that any row up to it lasts until.
     fn spans_in_order(&self, period: Option<i64>) -> Vec<(i128, i128)> {
         let mut spans: Vec<(i128, i128)> = (0..self.len)
+            .paced()
             .filter(|&row| row + 1 == self.len || self.tick(row + 1) != self.tick(row))
             .map(|row| (self.tick(row), self.last_tick(row, period)))
-            .collect();
+            .gather();
         // The stable sort merges the rising stretches, of which there are usually two.
-        spans.sort();
+        merge_sort_by_key(&mut spans, |&x| x);
         for index in 1..spans.len() {
             spans[index].1 = spans[index].1.max(spans[index - 1].1);
         }
@@ -128,7 +136,7 @@ impl TimeAxis<'_> {
         let searched = if self.is_sorted() { 0..0 } else { 1..self.len };
         let steps_back = searched.filter(|&row| self.tick(row) < self.tick(row - 1));
         let mut start = 0;
-        steps_back.chain([self.len]).map(|end| std::mem::replace(&mut start, end)..end).collect()
+        steps_back.chain([self.len]).map(|end| std::mem::replace(&mut start, end)..end).gather()
     }
 }
 
@@ -152,7 +160,7 @@ fn stamps_after_gaps(
             && let Some(&[_, end]) = bounds.get(first_after(event, last_tick(row - 1)))
             && i128::from(end) < tick(row)
         {
-            stamps.push([narrow(tick(row))?; 2]);
+            stamps.put([narrow(tick(row))?; 2]);
         }
     }
     Ok(Events::merged(stamps))

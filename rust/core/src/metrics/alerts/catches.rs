@@ -8,6 +8,8 @@ use std::ops::Range;
 
 use super::figures::Totals;
 use super::setting::Target;
+use crate::cancel::progress;
+use crate::memory::{Grow, filled, make_room_in_map, room_for, zeros};
 
 /// An incident, in rows of its key's scores.
 pub(super) struct Zone<'a> {
@@ -32,7 +34,7 @@ pub(super) struct Catches<'a> {
 impl<'a> Catches<'a> {
     pub(super) fn new(zones: Vec<Zone<'a>>) -> Self {
         debug_assert!(zones.is_sorted_by_key(|zone| zone.rows.start));
-        let (reach, catchers) = (vec![0; zones.len()], vec![BTreeMap::new(); zones.len()]);
+        let (reach, catchers) = (zeros(zones.len()), filled(zones.len(), BTreeMap::new()));
         let mut catches =
             Self { zones, reach, catchers, firsts: HashMap::new(), found: Vec::new() };
         catches.set_reach(0..catches.zones.len());
@@ -47,6 +49,7 @@ impl<'a> Catches<'a> {
         totals: &mut Totals,
     ) -> bool {
         self.find(page, 0..self.zones.len());
+        progress(self.found.len());
         let mut catches_any = false;
         while let Some(place) = self.found.pop() {
             let (zone, catchers) = (&self.zones[place], &mut self.catchers[place]);
@@ -54,6 +57,8 @@ impl<'a> Catches<'a> {
             let before = first(catchers);
             match delay_for(zone) {
                 Some(delay) => {
+                    // A tree's first node has room for eleven entries.
+                    room_for::<(usize, u64)>(if catchers.is_empty() { 12 } else { 3 });
                     catchers.insert(page, delay);
                     catches_any = true;
                 }
@@ -83,6 +88,7 @@ impl<'a> Catches<'a> {
         }
         if let Some((page, delay)) = after {
             totals.catch(target, delay);
+            make_room_in_map(&mut self.firsts);
             *self.firsts.entry(page).or_default() += 1;
         }
         totals.n_useful_pages = self.firsts.len();
@@ -107,7 +113,7 @@ impl<'a> Catches<'a> {
         self.find(row, among.start..root);
         if self.zones[root].rows.start <= row {
             if row < self.zones[root].rows.end {
-                self.found.push(root);
+                self.found.put(root);
             }
             self.find(row, root + 1..among.end);
         }

@@ -5,6 +5,7 @@ use super::firing::ScoredSeries;
 use super::report::report;
 use super::{Alert, AlertFigures, AlertReport, AlertRules, AlertScope, Incident};
 use crate::error::{Result, check_range};
+use crate::memory::{Gather, Grow, within_memory};
 
 /// How many evenly spaced shifts `chance_recall` is the mean of.
 const SHIFTS: usize = 100;
@@ -62,7 +63,10 @@ pub fn choose_alert_rule(
 ) -> Result<Option<ChosenAlertRule>> {
     check_range("max_false_pages_per_day", budget.max_false_pages_per_day, 0.0..=f64::INFINITY)?;
     check_range("max_time_in_alarm", budget.max_time_in_alarm, 0.0..=1.0)?;
-    let trial = Trial::new(incidents, fleet, rules, scope)?;
+    within_memory(|| choose(&Trial::new(incidents, fleet, rules, scope)?, holds, budget))
+}
+
+fn choose(trial: &Trial, holds: &[i64], budget: AlertBudget) -> Result<Option<ChosenAlertRule>> {
     let merit = |at: &AlertFigures| (at.recall, -(at.n_false_pages as f64), -at.mean_delay);
     let mut best = None;
     for &hold in holds {
@@ -75,19 +79,19 @@ pub fn choose_alert_rule(
             }
         })?;
     }
-    best.map(|(_, threshold, hold)| describe(&trial, threshold, hold)).transpose()
+    best.map(|(_, threshold, hold)| describe(trial, threshold, hold)).transpose()
 }
 
 fn describe(trial: &Trial, threshold: f64, hold: i64) -> Result<ChosenAlertRule> {
     // The sweep compares scores of either width as f64, and so must the rule.
     let firing =
         |series: &ScoredSeries| series.firing_rows(series.scores.round_up(threshold), hold);
-    let firing: Vec<_> = trial.fleet.iter().map(firing).collect::<Result<_>>()?;
+    let firing: Vec<_> = trial.fleet.iter().map(firing).try_gather()?;
     let shifted_report = |turn: f64| {
         let mut alerts = Vec::new();
         for (series, rows) in trial.fleet.iter().zip(&firing) {
             let shift = (turn * series.len() as f64) as usize;
-            alerts.extend(rows.iter().flat_map(|&rows| shifted(series, rows, shift)));
+            alerts.put_all(rows.iter().flat_map(|&rows| shifted(series, rows, shift)));
         }
         report(&trial.setting, alerts)
     };

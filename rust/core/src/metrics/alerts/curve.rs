@@ -7,6 +7,7 @@ use super::{AlertFigures, AlertRules, AlertScope, Incident};
 use crate::cancel::progress;
 use crate::error::{Error, Result};
 use crate::kernels::ranking::Order;
+use crate::memory::{Gather, within_memory};
 
 /// How many rows are read ahead at once.
 const BATCH: usize = 64;
@@ -54,7 +55,7 @@ pub fn alert_curve(
     scope: AlertScope,
     visit: impl FnMut(&AlertPoint),
 ) -> Result<()> {
-    Trial::new(incidents, fleet, rules, scope)?.sweep(hold, visit)
+    within_memory(|| Trial::new(incidents, fleet, rules, scope)?.sweep(hold, visit))
 }
 
 /// A fleet and its incidents, ready to be swept with any hold.
@@ -77,7 +78,7 @@ impl<'a> Trial<'a> {
         }
         let setting = Setting::new(incidents, rules, scope, span_of_fleet(fleet)?)?;
         let values = fleet.iter().flat_map(|x| (0..x.len()).map(|row| x.scores.get(row)));
-        let order = Order::of((&values.collect::<Vec<f64>>()).into());
+        let order = Order::of((&values.gather()).into());
         Ok(Self { setting, fleet, order })
     }
 

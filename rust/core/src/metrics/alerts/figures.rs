@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 
 use super::setting::Target;
+use crate::memory::room_for;
 use crate::metrics::protocols::weighted_mean;
 
 const NANOSECONDS_PER_DAY: f64 = 86_400e9;
@@ -154,6 +155,7 @@ impl Delays {
     }
 
     fn insert(&mut self, delay: Delay) {
+        room_for::<Delay>(3); // a tree's nodes are at least half full
         self.sum += u128::from(delay.0);
         let is_short = self.longer.first().is_some_and(|middle| delay < *middle);
         if is_short {

@@ -3,11 +3,14 @@
 use std::cell::OnceCell;
 
 use super::Alert;
+use crate::cancel::progress;
 use crate::data::scores::Scores;
+use crate::data::sorting::sort_by_key;
 use crate::data::statistics::span_of;
 use crate::data::time::TimeAxis;
 use crate::error::{Error, Result, check_lengths, check_range, check_threshold};
 use crate::kernels::ranking::Peaks;
+use crate::memory::{Gather, Grow, within_memory};
 
 /// A longer step than this many periods is a gap in the data, which ends an alert.
 const LONGEST_STEP: u64 = 5;
@@ -56,7 +59,9 @@ impl<'a> ScoredSeries<'a> {
     /// # Errors
     /// A threshold that is NaN, or a negative `hold`.
     pub fn to_alerts(&self, threshold: f64, hold: i64) -> Result<Vec<Alert>> {
-        Ok(self.firing_rows(threshold, hold)?.into_iter().map(|rows| self.alert(rows)).collect())
+        within_memory(|| {
+            Ok(self.firing_rows(threshold, hold)?.into_iter().map(|rows| self.alert(rows)).gather())
+        })
     }
 
     /// The first and last row of each alert.
@@ -66,11 +71,12 @@ impl<'a> ScoredSeries<'a> {
         let mut alerts = Vec::new();
         let threshold = self.scores.at_own_width(threshold);
         for flagged in Peaks::new(self.scores, &OnceCell::new()).flagged(threshold).runs() {
+            progress(flagged.len());
             let mut first = flagged.start;
             let gaps = (flagged.start + 1..flagged.end).filter(|&row| !self.follows_on(row));
             for end in gaps.chain([flagged.end]) {
                 let start = (first..end).find(|&row| self.has_held(first, row, hold));
-                alerts.extend(start.map(|start| [start, end - 1]));
+                alerts.put_all(start.map(|start| [start, end - 1]));
                 first = end;
             }
         }
@@ -111,8 +117,8 @@ pub(super) fn check_hold(hold: i64) -> Result<()> {
 
 /// From the first to the last stamp of a fleet, in which no two series may share a key.
 pub(super) fn span_of_fleet(fleet: &[ScoredSeries]) -> Result<[i64; 2]> {
-    let mut keys: Vec<usize> = fleet.iter().map(|series| series.key).collect();
-    keys.sort_unstable();
+    let mut keys: Vec<usize> = fleet.iter().map(|series| series.key).gather();
+    sort_by_key(&mut keys, |&x| x);
     if let Some(pair) = keys.windows(2).find(|pair| pair[0] == pair[1]) {
         return Err(Error::out_of_range("the key of each series", "its own", pair[0]));
     }

@@ -8,9 +8,11 @@ use super::figures::{AlertFigures, Totals};
 use super::setting::{Setting, Target};
 use super::watch::union_length;
 use super::{Alert, AlertRules, AlertScope, Incident};
-use crate::cancel::progress;
+use crate::cancel::{Paced, progress};
+use crate::data::sorting::{merge_sort_by_key, sort_by_key};
 use crate::data::statistics::span_of;
 use crate::error::{Result, check_order};
+use crate::memory::{Gather, Grow, copied, filled, reserve, within_memory};
 
 /// Alerts of one key that reach a person as one interruption.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -116,22 +118,22 @@ pub fn score_alerts_in(
     let alert_ticks = alerts.iter().flat_map(|row| [row.start, row.end]);
     let ticks = incidents.iter().flat_map(|row| [row.start, row.end.unwrap_or(row.start)]);
     let span = span_of(alert_ticks.filter(|&tick| tick != Alert::STILL_FIRING).chain(ticks));
-    Ok(report(&Setting::new(incidents, rules, scope, span)?, alerts.to_vec()))
+    within_memory(|| Ok(report(&Setting::new(incidents, rules, scope, span)?, copied(alerts))))
 }
 
 pub(super) fn report(setting: &Setting, mut alerts: Vec<Alert>) -> AlertReport {
     progress(alerts.len() + setting.targets.len());
-    alerts.sort_unstable_by_key(|alert| (alert.key, alert.start));
+    sort_by_key(&mut alerts, |alert| (alert.key, alert.start));
     let with_alerts = alerts.chunk_by(|a, b| a.key == b.key).map(|own| own[0].key);
-    let mut keys: Vec<usize> = setting.targets.iter().map(|x| x.key).chain(with_alerts).collect();
-    keys.sort();
+    let mut keys: Vec<usize> = setting.targets.iter().map(|x| x.key).chain(with_alerts).gather();
+    merge_sort_by_key(&mut keys, |&x| x);
     keys.dedup();
 
     let mut matcher = Matcher {
         setting,
         totals: Totals::of(&setting.targets),
         pages: Vec::new(),
-        catches: vec![None; setting.n_rows],
+        catches: filled(setting.n_rows, None),
     };
     let mut rest = &alerts[..];
     let groups = keys.into_iter().map(|key| {
@@ -139,7 +141,7 @@ pub(super) fn report(setting: &Setting, mut alerts: Vec<Alert>) -> AlertReport {
         (own, rest) = rest.split_at(rest.iter().take_while(|alert| alert.key == key).count());
         (key, matcher.add_key(key, own))
     });
-    let groups = groups.collect();
+    let groups = groups.gather();
     matcher.finish(groups)
 }
 
@@ -165,7 +167,7 @@ impl Matcher<'_> {
         self.match_pages(key, targets, alerts);
         let calm = self.setting.calm(key);
         let in_alarm =
-            union_length(alerts.iter().map(|alert| calm.around([alert.start, alert.end])));
+            union_length(alerts.iter().paced().map(|alert| calm.around([alert.start, alert.end])));
 
         let mut own = Totals::of(targets);
         for totals in [&mut own, &mut self.totals] {
@@ -192,6 +194,7 @@ impl Matcher<'_> {
             let joined = alerts.iter().take_while(|x| self.setting.joins_page(start, x.start));
             let own;
             (own, alerts) = alerts.split_at(joined.count());
+            progress(own.len());
             let end = own.iter().fold(start, |end, alert| end.max(alert.end));
             if !watch.sees([start, end]) {
                 continue;
@@ -209,14 +212,14 @@ impl Matcher<'_> {
                 }
             }
             let is_repeat = !is_false && !is_useful;
-            self.pages.push(Page { start, end, key, n_alerts: own.len(), is_false, is_repeat });
+            self.pages.put(Page { start, end, key, n_alerts: own.len(), is_false, is_repeat });
         }
     }
 
     fn finish(self, groups: Vec<(usize, AlertFigures)>) -> AlertReport {
         let Self { setting, totals, mut pages, catches } = self;
-        let key_by_key = pages.clone();
-        pages.sort_by_key(|page| page.start);
+        let key_by_key = copied(&pages);
+        merge_sort_by_key(&mut pages, |page| page.start);
         let outcome = |target: &Target| {
             let page = catches[target.row].map(|catch| key_by_key[catch.page]);
             let place =
@@ -224,11 +227,11 @@ impl Matcher<'_> {
             let lead = |page: Page| target.bounds[0].max(page.start).abs_diff(page.start);
             Outcome { row: target.row, page: page.map(place), lead: page.map(lead) }
         };
-        let mut incidents: Vec<Outcome> = setting.targets.iter().map(outcome).collect();
-        incidents.sort_unstable_by_key(|outcome| outcome.row);
+        let mut incidents: Vec<Outcome> = setting.targets.iter().paced().map(outcome).gather();
+        sort_by_key(&mut incidents, |outcome| outcome.row);
         AlertReport {
             figures: totals.figures(setting.shared_watch.total() as f64),
-            delays: catches.iter().map(|catch| catch.map(|catch| catch.delay)).collect(),
+            delays: catches.iter().map(|catch| catch.map(|catch| catch.delay)).gather(),
             incidents,
             pages,
             groups,
@@ -252,6 +255,10 @@ impl<'a> Waiting<'a> {
     /// Takes in those for which a page at this tick is not stale.
     fn admit(&mut self, page: i64) {
         while let Some(next) = self.targets.get(self.n_admitted).filter(|x| x.fresh_from <= page) {
+            progress(1);
+            if self.soonest.len() == self.soonest.capacity() {
+                reserve::<(i64, usize)>(2 * self.soonest.len(), || self.soonest.try_reserve(1));
+            }
             self.soonest.push(Reverse((next.widened[0], self.n_admitted)));
             self.n_admitted += 1;
         }

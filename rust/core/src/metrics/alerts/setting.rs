@@ -5,8 +5,11 @@ use std::collections::HashMap;
 use super::figures::fixed;
 use super::watch::{Calm, Watch};
 use super::{AlertRules, AlertScope, Incident};
+use crate::cancel::Paced;
 use crate::data::intervals::Events;
+use crate::data::sorting::sort_by_key;
 use crate::error::{Error, Result, check_lengths, check_order, check_range};
+use crate::memory::{Gather, Grow, filled, make_room_in_map};
 
 /// An incident that counts.
 #[derive(Debug, Clone, Copy)]
@@ -60,25 +63,21 @@ impl Setting {
 
         let mut windows: HashMap<Option<usize>, Vec<[i64; 2]>> = HashMap::new();
         for row in scope.exclude {
-            windows.entry(row.key).or_default().push([row.start, row.end]);
+            make_room_in_map(&mut windows);
+            windows.entry(row.key).or_default().put([row.start, row.end]);
         }
-        let shared = Events::merged(windows.remove(&None).unwrap_or_default());
-        let own_watches = windows
-            .into_iter()
-            .filter_map(|(key, own)| {
-                Some((key?, Watch::new(span, Events::merged(own).union(&shared))))
-            })
-            .collect();
-        let mut setting = Self {
-            group,
-            targets: Vec::new(),
-            n_rows: incidents.len(),
-            shared_watch: Watch::new(span, shared),
-            own_watches,
-        };
+        let shared_watch =
+            Watch::new(span, Events::merged(windows.remove(&None).unwrap_or_default()));
+        let mut own_watches = HashMap::new();
+        for (key, own) in windows.into_iter().filter_map(|(key, own)| Some((key?, own))) {
+            make_room_in_map(&mut own_watches);
+            own_watches.insert(key, shared_watch.without(Events::merged(own)));
+        }
+        let mut setting =
+            Self { group, targets: Vec::new(), n_rows: incidents.len(), shared_watch, own_watches };
 
         for (row, (&Incident { start, end, key }, weight)) in
-            incidents.iter().zip(weights).enumerate()
+            incidents.iter().zip(weights).enumerate().paced()
         {
             let (is_open, end) = (end.is_none(), end.unwrap_or(span[1].max(start)));
             if setting.watch(key).sees([start, end]) {
@@ -86,7 +85,7 @@ impl Setting {
                 let length = end.abs_diff(start).saturating_add(1);
                 let fresh_from = widened[0].saturating_sub_unsigned(length);
                 let bounds = [start, end];
-                setting.targets.push(Target {
+                setting.targets.put(Target {
                     row,
                     key,
                     bounds,
@@ -97,7 +96,7 @@ impl Setting {
                 });
             }
         }
-        setting.targets.sort_unstable_by_key(|target| (target.key, target.fresh_from));
+        sort_by_key(&mut setting.targets, |target| (target.key, target.fresh_from));
         Ok(setting)
     }
 
@@ -111,7 +110,7 @@ impl Setting {
     }
 
     pub(super) fn calm(&self, key: usize) -> Calm<'_> {
-        let bounds = self.targets_of(key).iter().map(|target| target.bounds).collect();
+        let bounds = self.targets_of(key).iter().map(|target| target.bounds).gather();
         Calm::new(self.watch(key), Events::merged(bounds))
     }
 
@@ -122,12 +121,12 @@ impl Setting {
 }
 
 fn whole_weights(weights: Option<&[f64]>, len: usize) -> Result<Vec<i64>> {
-    let Some(weights) = weights else { return Ok(vec![1; len]) };
+    let Some(weights) = weights else { return Ok(filled(len, 1)) };
     check_lengths(weights.len(), len)?;
     if let Some(bad) = weights.iter().find(|weight| !(0.0..1e300).contains(*weight)) {
         return Err(Error::out_of_range("each weight", "a finite number from 0 up", bad));
     }
     // To divide by a power of two rounds nothing, so weights of 1 and 2 still add up to one of 3.
     let scale = weights.iter().fold(f64::MIN_POSITIVE, |most, &x| most.max(x)).log2().ceil().exp2();
-    Ok(weights.iter().map(|weight| fixed(weight / scale)).collect())
+    Ok(weights.iter().map(|weight| fixed(weight / scale)).gather())
 }

@@ -12,8 +12,9 @@ use super::figures::{MeanShare, Totals};
 use super::firing::ScoredSeries;
 use super::setting::Setting;
 use super::watch::union_length;
-use crate::cancel::progress;
+use crate::cancel::{Paced, progress};
 use crate::kernels::sweep::OrderedSet;
+use crate::memory::{Gather, Grow, with_room};
 
 /// All that is known of a row lies together, since rows are visited in no order.
 #[derive(Clone, Copy)]
@@ -70,7 +71,7 @@ pub(super) struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     /// With no row flagged.
     pub(super) fn new(setting: &'a Setting, fleet: &'a [ScoredSeries<'a>], hold: i64) -> Self {
-        let mut rows = Vec::with_capacity(fleet.iter().map(ScoredSeries::len).sum());
+        let mut rows = with_room(fleet.iter().map(ScoredSeries::len).sum());
         let (mut hosts, mut zones) = (Vec::new(), Vec::new());
         let (mut totals, mut scored_alarm) = (Totals::of(&setting.targets), MeanShare::default());
         for series in fleet {
@@ -78,7 +79,7 @@ impl<'a> Sweep<'a> {
             if host.is_logged {
                 scored_alarm.add(0, host.scored_calm);
             }
-            hosts.push(host);
+            hosts.put(host);
         }
         for own in setting.targets.chunk_by(|a, b| a.key == b.key) {
             totals.alarm.add(0, setting.calm(own[0].key).total());
@@ -235,14 +236,14 @@ fn lay_out<'a>(
     zones: &mut Vec<Zone<'a>>,
 ) -> Host<'a> {
     let (offset, len) = (rows.len(), series.len());
-    let bounds: Vec<[i64; 2]> = (0..len).map(|row| series.bounds(row)).collect();
+    let bounds: Vec<[i64; 2]> = (0..len).map(|row| series.bounds(row)).gather();
     let (watch, calm) = (setting.watch(series.key), setting.calm(series.key));
     let (mut held_at, mut page_end) = (0, 0);
-    for (row, &own) in bounds.iter().enumerate() {
+    for (row, &own) in bounds.iter().enumerate().paced() {
         held_at = (held_at.max(row)..len).find(|&x| series.has_held(row, x, hold)).unwrap_or(len);
         page_end =
             (page_end..len).find(|&x| !setting.joins_page(own[0], bounds[x][0])).unwrap_or(len);
-        rows.push(Row {
+        rows.put(Row {
             calm: calm.around(own),
             host: host as u32,
             held_at: (offset + held_at) as u32,
@@ -257,11 +258,11 @@ fn lay_out<'a>(
     }
 
     let (targets, mut marked) = (setting.targets_of(series.key), offset);
-    for target in targets {
+    for target in targets.iter().paced() {
         let start = offset + bounds.partition_point(|row| row[0] < target.fresh_from);
         let end = offset + bounds.partition_point(|row| row[0] <= target.widened[1]);
         let first_touching = offset + bounds.partition_point(|row| row[1] < target.widened[0]);
-        zones.push(Zone { target, rows: start..end, first_touching });
+        zones.put(Zone { target, rows: start..end, first_touching });
         for row in &mut rows[start.max(marked)..end.max(marked)] {
             if row.place != Place::Unobserved {
                 row.place = Place::InZone;

@@ -1,6 +1,10 @@
 //! How much time was observed, and how much of that was free of incidents.
 
+use std::rc::Rc;
+
+use crate::cancel::Paced;
 use crate::data::intervals::Events;
+use crate::memory::Grow;
 
 /// Events that are taken out of some measure of time.
 #[derive(Debug, Clone)]
@@ -14,8 +18,8 @@ impl Gaps {
     /// `measure` gives the amount of time before a tick.
     fn new(events: Events, measure: impl Fn(i128) -> i128) -> Self {
         let mut lost = vec![0];
-        for &[start, end] in events.bounds() {
-            lost.push(lost[lost.len() - 1] + measure(i128::from(end) + 1) - measure(start.into()));
+        for &[start, end] in events.bounds().iter().paced() {
+            lost.put(lost[lost.len() - 1] + measure(i128::from(end) + 1) - measure(start.into()));
         }
         Self { events, lost }
     }
@@ -32,17 +36,27 @@ impl Gaps {
 #[derive(Debug, Clone)]
 pub(super) struct Watch {
     span: [i64; 2],
-    maintenance: Gaps,
+    /// The maintenance of all keys. A copy for each key would take quadratic memory.
+    shared: Rc<Gaps>,
+    /// The maintenance of one key, measured in the time that the shared leaves.
+    own: Option<Gaps>,
 }
 
 impl Watch {
     pub(super) fn new(span: [i64; 2], maintenance: Events) -> Self {
-        Self { span, maintenance: Gaps::new(maintenance, |tick| within(span, tick)) }
+        Self { span, shared: Gaps::new(maintenance, |tick| within(span, tick)).into(), own: None }
+    }
+
+    /// The watch of a key that has `maintenance` of its own, beside that of all keys.
+    pub(super) fn without(&self, maintenance: Events) -> Self {
+        let own = Gaps::new(maintenance, |tick| self.shared_before(tick));
+        Self { span: self.span, shared: Rc::clone(&self.shared), own: Some(own) }
     }
 
     /// Whether a page or an incident counts.
     pub(super) fn sees(&self, [start, end]: [i64; 2]) -> bool {
-        let is_planned = self.maintenance.events.first_within([start, start]).is_some();
+        let holds_start = |gaps: &Gaps| gaps.events.first_within([start, start]).is_some();
+        let is_planned = holds_start(&self.shared) || self.own.as_ref().is_some_and(holds_start);
         start <= self.span[1] && end >= self.span[0] && !is_planned
     }
 
@@ -51,7 +65,14 @@ impl Watch {
     }
 
     fn before(&self, tick: i128) -> i128 {
-        self.maintenance.left_before(tick, |tick| within(self.span, tick))
+        match &self.own {
+            Some(own) => own.left_before(tick, |tick| self.shared_before(tick)),
+            None => self.shared_before(tick),
+        }
+    }
+
+    fn shared_before(&self, tick: i128) -> i128 {
+        self.shared.left_before(tick, |tick| within(self.span, tick))
     }
 }
 

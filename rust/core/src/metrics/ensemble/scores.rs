@@ -7,6 +7,7 @@ use super::{Normalize, by_block, common_len};
 use crate::data::scores::Scores;
 use crate::data::statistics::median;
 use crate::error::Result;
+use crate::memory::{Gather, filled, within_memory};
 use crate::simd::{BLOCK, vectorised};
 
 /// How the known scores of a row become one.
@@ -44,21 +45,23 @@ pub fn combine_scores(
     normalize: Option<Normalize>,
 ) -> Result<Vec<f64>> {
     let len = common_len(inputs)?;
-    if let Some(normalize) = normalize {
-        let scaled =
-            inputs.iter().map(|&input| normalize.apply(input)).collect::<Result<Vec<_>>>()?;
-        return combine_scores(&scaled.iter().map(Scores::from).collect::<Vec<_>>(), how, None);
-    }
-    Ok(vectorised!(reduce(inputs, len, how)))
+    within_memory(|| {
+        if let Some(normalize) = normalize {
+            let scaled = inputs.iter().map(|&input| normalize.apply(input)).try_gather()?;
+            return combine_scores(&scaled.iter().map(Scores::from).gather(), how, None);
+        }
+        Ok(vectorised!(reduce(inputs, len, how)))
+    })
 }
 
 #[simd]
 fn reduce<S: Simd>(_: S, inputs: &[Scores], len: usize, how: Reduce) -> Vec<f64> {
-    let (mut blocks, mut spare) = (vec![[0.0; BLOCK]; inputs.len()], [0.0; BLOCK]);
+    let (mut blocks, mut spare) = (filled(inputs.len(), [0.0; BLOCK]), [0.0; BLOCK]);
     // What an unknown score is replaced by, so that it changes nothing.
     let neutral = if how == Reduce::Mean { 0.0 } else { f64::NEG_INFINITY };
     by_block(
         len,
+        inputs.len(),
         #[inline(always)]
         |index| {
             let mut known = [0.0; BLOCK];
@@ -83,7 +86,7 @@ fn reduce<S: Simd>(_: S, inputs: &[Scores], len: usize, how: Reduce) -> Vec<f64>
 }
 
 #[inline(always)]
-fn higher(a: f64, b: f64) -> f64 {
+pub(super) fn higher(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
@@ -103,7 +106,7 @@ fn fold(blocks: &[[f64; BLOCK]], step: impl Fn(f64, f64) -> f64) -> [f64; BLOCK]
 fn medians(blocks: &mut [[f64; BLOCK]], known: &[f64; BLOCK]) -> [f64; BLOCK] {
     if blocks.len() > FEW_INPUTS {
         return std::array::from_fn(|row| {
-            let mut values: Vec<f64> = blocks.iter().map(|block| block[row]).collect();
+            let mut values: Vec<f64> = blocks.iter().map(|block| block[row]).gather();
             let unknown = values.len() - known[row] as usize;
             values.select_nth_unstable_by(unknown.saturating_sub(1), f64::total_cmp);
             median(&mut values[unknown..])

@@ -7,6 +7,7 @@ use super::{by_block, common_len};
 use crate::data::scores::Scores;
 use crate::data::time::{OuterJoin, TimeAxis};
 use crate::error::{Error, Result, check_lengths, check_range};
+use crate::memory::{Gather, filled, within_memory};
 use crate::simd::{BLOCK, vectorised};
 
 /// When a row of verdicts is anomalous.
@@ -34,7 +35,7 @@ pub enum Rule {
 pub fn combine_verdicts(inputs: &[Scores], rule: Rule) -> Result<Vec<f64>> {
     check(inputs, rule)?;
     let len = common_len(inputs)?;
-    Ok(vectorised!(combine(inputs, len, rule)))
+    within_memory(|| Ok(vectorised!(combine(inputs, len, rule))))
 }
 
 impl OuterJoin {
@@ -50,18 +51,20 @@ impl OuterJoin {
     ) -> Result<Vec<f64>> {
         check(inputs, rule)?;
         check_lengths(axes.len(), inputs.len())?;
-        let mut counts = vec![(0.0, 0.0); self.ticks().len()];
-        for (axis, input) in axes.iter().zip(inputs) {
-            check_lengths(axis.len(), input.len())?;
-            for (row, place) in self.places(axis) {
-                let (votes, known) = &mut counts[place];
-                count(input.get(row), votes, known);
+        within_memory(|| {
+            let mut counts = filled(self.ticks().len(), (0.0, 0.0));
+            for (axis, input) in axes.iter().zip(inputs) {
+                check_lengths(axis.len(), input.len())?;
+                for (row, place) in self.places(axis) {
+                    let (votes, known) = &mut counts[place];
+                    count(input.get(row), votes, known);
+                }
             }
-        }
-        Ok(counts
-            .iter()
-            .map(|&(votes, known)| rule.decide(votes, known, inputs.len() as f64))
-            .collect())
+            Ok(counts
+                .iter()
+                .map(|&(votes, known)| rule.decide(votes, known, inputs.len() as f64))
+                .gather())
+        })
     }
 }
 
@@ -103,6 +106,7 @@ fn combine<S: Simd>(_: S, inputs: &[Scores], len: usize, rule: Rule) -> Vec<f64>
     let (mut spare, all) = ([0.0; BLOCK], inputs.len() as f64);
     by_block(
         len,
+        inputs.len(),
         #[inline(always)]
         |index| {
             let (mut known, mut votes) = ([0.0; BLOCK], [0.0; BLOCK]);

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use crate::cancel::Paced;
 use crate::data::labels::{Labels, Moments, RunIndex};
 use crate::kernels::sweep::OrderedSet;
+use crate::memory::Gather;
 use crate::metrics::protocols::{Share, Totals};
 
 pub(super) struct Ledger<'a> {
@@ -69,7 +71,7 @@ impl<'a> Ledger<'a> {
         };
         Self {
             index: RunIndex::new(truth),
-            events: spans.iter().enumerate().map(event).collect(),
+            events: spans.iter().enumerate().paced().map(event).gather(),
             gaps: OrderedSet::full(truth.len() + 1),
             credit: 0.0,
             cost: truth.count() as f64,

@@ -2,7 +2,7 @@
 
 mod ledger;
 
-use crate::cancel::progress;
+use crate::cancel::{Paced, progress};
 use crate::data::labels::{AsLabels, Labels};
 use crate::data::scores::Scores;
 use crate::data::statistics::mean;
@@ -11,6 +11,7 @@ use crate::kernels::grid::{MAX_THRESHOLDS, descending, linspace, quantile};
 use crate::kernels::ranking::Tally;
 use crate::kernels::series::Series;
 use crate::kernels::sweep::Steps;
+use crate::memory::{Gather, within_memory};
 use crate::metrics::protocols::Totals;
 use crate::metrics::search::TOLERANCE;
 use crate::options::Fields;
@@ -61,7 +62,7 @@ impl Pate {
         self.for_each_pair(|early, late| {
             progress(truth.len());
             let mut ledger = Ledger::new(truth, early, late);
-            flagged.anomalous().for_each(|sample| ledger.flag(sample));
+            flagged.anomalous().paced().for_each(|sample| ledger.flag(sample));
             ledger.totals(flagged.count() as u32)
         })
     }
@@ -74,13 +75,13 @@ impl Pate {
         };
         let pairs =
             sizes(self.early).flat_map(|early| sizes(self.late).map(move |late| (early, late)));
-        pairs.map(|(early, late)| value(early, late)).collect()
+        pairs.map(|(early, late)| value(early, late)).gather()
     }
 }
 
 /// PATE's F1 from [`Pate::totals`].
 pub(crate) fn mean_f1(totals: &[Totals]) -> f64 {
-    mean(&totals.iter().map(|pair| pair.rates().f1).collect::<Vec<_>>())
+    mean(&totals.iter().map(|pair| pair.rates().f1).gather())
 }
 
 /// The area under PATE's weighted precision-recall curve. NaN without events.
@@ -124,7 +125,7 @@ pub fn pate_f1(
     check_lengths(truth.len(), flagged.len())?;
     buffers.check(None)?;
     buffers.check_work(flagged.count())?;
-    Ok(mean_f1(&buffers.totals(&truth, &flagged)))
+    within_memory(|| Ok(mean_f1(&buffers.totals(&truth, &flagged))))
 }
 
 impl Series<'_> {
@@ -134,13 +135,15 @@ impl Series<'_> {
     /// An option out of range.
     pub fn pate(&self, buffers: Pate, n_thresholds: Option<usize>) -> Result<f64> {
         buffers.check(n_thresholds)?;
-        let grid = n_thresholds.map(|size| self.pate_grid(size));
-        let near = self.truth.overwritten(self.truth.widened_runs(buffers.early, buffers.late));
-        buffers.check_work(near.count())?;
-        let steps = Steps::new(self, &near, grid.as_deref());
-        let areas = buffers
-            .for_each_pair(|early, late| area(&steps, Ledger::new(&self.truth, early, late)));
-        Ok(if self.truth.count() == 0 { f64::NAN } else { mean(&areas) })
+        within_memory(|| {
+            let grid = n_thresholds.map(|size| self.pate_grid(size));
+            let near = self.truth.overwritten(self.truth.widened_runs(buffers.early, buffers.late));
+            buffers.check_work(near.count())?;
+            let steps = Steps::new(self, &near, grid.as_deref());
+            let areas = buffers
+                .for_each_pair(|early, late| area(&steps, Ledger::new(&self.truth, early, late)));
+            Ok(if self.truth.count() == 0 { f64::NAN } else { mean(&areas) })
+        })
     }
 
     /// Percentiles of the extreme scores, the anomalous ones, and the one above each of those.
@@ -154,7 +157,7 @@ impl Series<'_> {
                 || distinct.get(level + 1).is_none_or(|next| anomalous.peek() == Some(&next))
         };
         let kept = Tally::of(
-            distinct.iter().enumerate().filter(is_kept).map(|(_, &score)| score).collect(),
+            distinct.iter().enumerate().filter(is_kept).map(|(_, &score)| score).gather(),
         );
         let percents = linspace(100.0, 0.0, if distinct.is_empty() { 0 } else { size });
         descending(percents.map(|percent| quantile(&kept, percent / 100.0)))
@@ -175,7 +178,7 @@ fn area(steps: &Steps, mut ledger: Ledger) -> f64 {
             extend_to(ledger.rates(step.before));
         }
         progress(samples.len());
-        samples.iter().for_each(|&sample| ledger.flag(sample as usize));
+        samples.iter().paced().for_each(|&sample| ledger.flag(sample as usize));
         extend_to(ledger.rates(step.alarms));
     }
     area.clamp(0.0, 1.0)
