@@ -64,6 +64,11 @@ fn allocate<T, R>(len: usize, attempt: impl FnOnce() -> Option<R>) -> R {
     outcome.unwrap_or_else(|| refuse(bytes))
 }
 
+/// Makes this thread's next buffer check the headroom, however small it is.
+pub fn note_shortage() {
+    TAKEN.set(HEADROOM);
+}
+
 #[cold]
 fn with_headroom<R>(attempt: impl FnOnce() -> Option<R>) -> Option<R> {
     TAKEN.set(0);

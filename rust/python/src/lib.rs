@@ -1,5 +1,6 @@
 //! `tsadscore._core`: arrays to slices, GIL release, results to dicts, errors to exceptions.
 
+mod allocator;
 mod compare;
 mod compat;
 mod data;
@@ -12,11 +13,6 @@ mod reports;
 
 use pyo3::exceptions::{PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-
-/// The system allocator hands large buffers back after each call, and faulting them in again
-/// then takes up to half the time of the next.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[pymodule]
 mod _core {

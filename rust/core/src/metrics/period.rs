@@ -44,7 +44,7 @@ pub fn estimate_window<'a>(values: impl Into<Scores<'a>>) -> usize {
 fn autocorrelation(mut values: Vec<f64>) -> Vec<f64> {
     thread_local!(static PLANNER: RefCell<RealFftPlanner<f64>> = RealFftPlanner::new().into());
     // The plans and their buffers are of bounded size, but cannot be refused.
-    room_for::<[f64; 8]>(values.len());
+    room_for::<u8>(1 << 20);
     let (forward, inverse) = PLANNER.with_borrow_mut(|planner| {
         (planner.plan_fft_forward(values.len()), planner.plan_fft_inverse(values.len()))
     });

@@ -1,5 +1,6 @@
 //! Every kernel against its plain definition, on each instruction set that this machine has.
 
+mod alerts;
 mod bounded;
 mod compare;
 mod controls;
