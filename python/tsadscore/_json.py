@@ -22,6 +22,9 @@ from ._metrics.metric import Metric
 if TYPE_CHECKING:
     from ._inputs.columns import Array
 
+_PIECE = 100_000
+_encode = json.JSONEncoder(allow_nan=False).encode
+
 
 def to_json(result: Any, *, indent: int | None = None) -> str:
     """Any result of this package as JSON text, with arrays in full.
@@ -35,7 +38,22 @@ def to_json(result: Any, *, indent: int | None = None) -> str:
     '{"f1": null, "delay": "PT420S", "[\\\\"db\\\\", 1]": [0, 1]}'
     """
     spaces = None if indent is None else as_count(indent, "indent", most=100)
-    return json.dumps(_plain(result), allow_nan=False, indent=spaces)
+    if spaces is None:
+        return _text(_plain(result))
+    return "".join(json.JSONEncoder(allow_nan=False, indent=spaces).iterencode(_plain(result)))
+
+
+def _text(value: Any) -> str:
+    """As `json.dumps`, but in pieces, since Ctrl-C has to wait for the end of each."""
+    if isinstance(value, dict) and {list, dict} & set(map(type, value.values())):
+        pairs = (f"{_encode(key)}: {_text(item)}" for key, item in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, list) and len(value) > _PIECE:
+        pieces = (_text(value[start : start + _PIECE]) for start in range(0, len(value), _PIECE))
+        return f"[{', '.join(piece[1:-1] for piece in pieces)}]"
+    if isinstance(value, list) and {list, dict} & set(map(type, value)):
+        return f"[{', '.join(map(_text, value))}]"
+    return _encode(value)
 
 
 def _plain(value: Any) -> Any:

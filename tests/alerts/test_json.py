@@ -69,3 +69,8 @@ def test_a_zoned_alert_log_can_be_scored_from_its_json(container):
 def test_keys_that_would_collide_are_refused():
     with pytest.raises(ValueError, match="'1'"):
         ts.to_json({1: 0, "1": 0})
+
+
+def test_long_arrays_are_written_as_in_one_piece():
+    plain = {"a": [{"b": list(range(250_001))}, [], None], "c": {}}
+    assert ts.to_json(plain) == json.dumps(plain)

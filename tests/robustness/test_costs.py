@@ -12,6 +12,10 @@ PRELUDE = """
 import resource, numpy as np, pandas as pd, tsadscore as ts
 peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 """
+DISJOINT = """
+x = pd.date_range("2024", periods=20000, freq="s")
+parts = [pd.Series(1.0, x[i:i + 10]) for i in range(0, len(x), 10)]
+"""
 
 
 def extra_megabytes(setup, call):
@@ -24,13 +28,14 @@ def extra_megabytes(setup, call):
     ("setup", "call"),
     [
         ("x = np.arange(6000)", "ts.vus(x % 2 == 0, x, window=10000, variant='timeeval')"),
-        (
-            "x = pd.date_range('2024', periods=20000, freq='s')\n"
-            "parts = [pd.Series(1.0, x[i:i + 10]) for i in range(0, len(x), 10)]",
-            "assert ts.OrAggregator().aggregate(*parts).sum() == len(x)",
-        ),
+        (DISJOINT, "assert ts.OrAggregator().aggregate(*parts).sum() == len(x)"),
+        (DISJOINT, "assert ts.ScoreAggregator().aggregate(*parts).sum() == len(x) / 2"),
     ],
-    ids=["vus of TimeEval on rising scores", "verdicts on disjoint axes"],
+    ids=[
+        "vus of TimeEval on rising scores",
+        "verdicts on disjoint axes",
+        "scores on disjoint axes",
+    ],
 )
 def test_memory_does_not_grow_with_a_product_of_sizes(setup, call):
     assert extra_megabytes(setup, call) < 100

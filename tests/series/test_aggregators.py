@@ -112,6 +112,19 @@ class TestInputs:
         assert_array_equal(stamps_of(result), at(minutes))
         assert_allclose(values_of(result), means)
 
+    @pytest.mark.parametrize("normalize", ["rank", "robust", "none"])
+    @pytest.mark.parametrize("how", ["mean", "max", "median"])
+    def test_many_short_axes_give_what_their_padded_table_does(self, how, normalize):
+        rng, table, inputs = np.random.default_rng(0), np.full((60, 200), nan), []
+        for row in table:
+            minutes = rng.choice(200, 8, replace=False)
+            row[minutes] = rng.choice([nan, 0.5, 0.5, *rng.random(5)], 8)
+            inputs.append((minutes, series("polars", row[minutes], at(minutes))))
+        held = np.unique([minutes for minutes, _ in inputs])
+        aggregate = ts.ScoreAggregator(how, normalize).aggregate
+        result = aggregate(*(own for _, own in inputs))
+        assert_array_equal(values_of(result), aggregate(*table[:, held]))
+
     @every_container
     def test_each_column_of_a_frame_is_an_input(self, container):
         frame = series(container, {"a": [0, 3], "b": [0, 9]})

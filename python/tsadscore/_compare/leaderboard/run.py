@@ -92,6 +92,7 @@ def leaderboard(
         By default a bar appears on long runs in a terminal or notebook, if tqdm is installed.
     errors
         ``"record"`` keeps going past a bad or missing pair, which then counts as 0 and ranks last.
+        A `MemoryError` is raised either way.
     checkpoint
         A file that each finished pair is added to. A rerun scores what it lacks or what failed.
         It knows detectors by name, and a metric that is a function by its own code and constants.

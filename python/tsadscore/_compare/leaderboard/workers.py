@@ -10,6 +10,8 @@ from contextlib import ExitStack
 from importlib.util import find_spec
 from typing import Any
 
+import numpy as np
+
 from ..._extras import require
 from ..._inputs.options import as_count
 from .records import Cell, Pair
@@ -18,6 +20,7 @@ from .tasks import Outcome, Task, is_from_pair
 # An executor does not say how many workers it has.
 _REMOTE_TASKS = 256
 _MOST_THREADS = 4096
+_BYTES_FOR_A_THREAD = 16 << 20
 
 
 class Workers:
@@ -39,6 +42,9 @@ class Workers:
         stack.callback(lambda: [future.cancel() for future in running])
         while True:
             while len(running) < most and (task := next(tasks, None)):
+                if self.executor is None:
+                    # Python waits for ever on a new thread that runs out of memory as it starts.
+                    np.empty(_BYTES_FOR_A_THREAD, np.uint8)
                 try:
                     running.add(pool.submit(Task.run, task))
                 except MemoryError:
