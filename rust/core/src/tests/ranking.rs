@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use proptest::prelude::*;
 
-use super::inputs::{distinct, scores, seeded, series};
+use super::inputs::{distinct, flags, scores, seeded, series};
 use super::{assert_close, cases, on_each_level};
 use crate::kernels::ranking::{Order, Ranks, levels, sort_descending};
 use crate::{Labels, Scores, Series};
@@ -123,8 +123,44 @@ fn many_cuts_take_samples_in_parts() {
     });
 }
 
+/// Counts by the standard sort, on series long enough, and with cuts few enough, for a screen.
+fn check_screened(rng: &mut Rng, values: Scores, wide: &[f64]) {
+    let truth = if rng.bool() { flags(rng, wide.len()) } else { vec![false; wide.len()] };
+    let n_cuts = rng.usize(21..wide.len() / 20);
+    // Cuts of another kind leave long stretches without any, where cells fill up.
+    let cuts = if rng.bool() {
+        (0..n_cuts).map(|_| wide[rng.usize(..wide.len())]).collect()
+    } else {
+        scores(rng, n_cuts)
+    };
+    let (cuts, mut normal) = (distinct(&cuts), class(&truth, wide, false));
+    normal.sort_by(|a, b| b.total_cmp(a));
+    let counts =
+        |&cut: &f64| [normal.partition_point(|&x| x > cut), normal.partition_point(|&x| x >= cut)];
+    let expected: Vec<[u32; 2]> = cuts.iter().map(|cut| counts(cut).map(|n| n as u32)).collect();
+    let labels = Labels::new(&truth).unwrap();
+    on_each_level(|| {
+        let ranks = Ranks::new(values, labels.words(), &cuts);
+        assert!(ranks.pairs() == expected);
+        assert_eq!(ranks.total(), normal.len());
+    });
+}
+
 proptest! {
     #![proptest_config(cases(500))]
+
+    #[test]
+    fn screens_lose_no_sample(seed: u64, len in 2048..20_000_usize) {
+        let mut rng = Rng::with_seed(seed);
+        let mut values = scores(&mut rng, len);
+        // A long tie fills its cell.
+        let (tied, start) = (rng.f64(), rng.usize(..len - 600));
+        values[start..start + [0, 255, 600][rng.usize(..3)]].fill(tied);
+        check_screened(&mut rng, (&values).into(), &values);
+        let narrow: Vec<f32> = values.iter().map(|&x| x as f32).collect();
+        let widened: Vec<f64> = narrow.iter().map(|&x| x.into()).collect();
+        check_screened(&mut rng, (&narrow).into(), &widened);
+    }
 
     #[test]
     fn sorting_matches_the_standard_sort((mut rng, len) in seeded(5000)) {

@@ -4,6 +4,8 @@
 //! equal width would put nearly all of a heavy-tailed series into one. So a few scales are tried on
 //! the quantiles of the scores, and the one that spreads them best is cut into equal steps.
 
+use crate::data::scores::Scores;
+
 /// Sends higher scores to earlier buckets.
 ///
 /// The bits of a positive float grow like its logarithm, and linearly within one power of two.
@@ -85,6 +87,18 @@ impl Buckets {
         self.of(self.low) as usize + 1
     }
 
+    /// With up to `most + 1` buckets, and a centre that can be subtracted at the width of `scores`.
+    pub(super) fn narrowed(&self, scores: Scores, most: usize) -> NarrowBuckets {
+        let centre = scores.at_own_width(self.centre.clamp(f32::MIN.into(), f32::MAX.into()));
+        let [low, high] = [self.low, self.high].map(|x| (x - centre) as f32);
+        let mut narrow =
+            NarrowBuckets { centre, low, high, width: self.width as f32, top: 0, shift: 0 };
+        narrow.top = narrow.position(high);
+        let span = narrow.top.wrapping_sub(narrow.position(low));
+        narrow.shift = usize::BITS - (span as usize / most).leading_zeros();
+        narrow
+    }
+
     /// The bucket of `x`, without a branch, so that loops over it vectorise.
     #[inline(always)]
     pub(super) fn of(&self, x: f64) -> u32 {
@@ -103,6 +117,40 @@ impl Buckets {
         let above = max(self.width + distance, self.width);
         let below = max(self.width - distance, self.width);
         above.to_bits().wrapping_sub(below.to_bits())
+    }
+}
+
+/// The same scale in single precision, of which a vector holds twice as many.
+///
+/// It tells fewer scores apart, but is just as monotonic.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct NarrowBuckets {
+    /// A score's *offset* is its difference from this, rounded to `f32`.
+    pub(super) centre: f64,
+    /// Offsets are clamped to `low..=high`.
+    low: f32,
+    high: f32,
+    width: f32,
+    top: u32,
+    shift: u32,
+}
+
+impl NarrowBuckets {
+    pub(super) fn len(&self) -> usize {
+        self.of_offset(self.low) as usize + 1
+    }
+
+    #[inline(always)]
+    pub(super) fn of_offset(&self, offset: f32) -> u32 {
+        self.top.wrapping_sub(self.position(offset)) >> self.shift
+    }
+
+    #[inline(always)]
+    fn position(&self, offset: f32) -> u32 {
+        let offset = if offset > self.low { offset } else { self.low };
+        let offset = if offset < self.high { offset } else { self.high };
+        let steps = (self.width + offset.abs()).to_bits() - self.width.to_bits();
+        if offset < 0.0 { steps.wrapping_neg() } else { steps }
     }
 }
 

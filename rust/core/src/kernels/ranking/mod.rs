@@ -10,6 +10,8 @@ mod levels;
 mod order;
 mod peaks;
 mod ranks;
+mod screen;
+mod sieve;
 mod sort;
 mod tally;
 mod weighted;
