@@ -28,6 +28,20 @@ pub(crate) fn level() -> Level {
     LEVEL.get()
 }
 
+/// As [`pack`], and quicker, for a test of floats that is written for whole vectors.
+#[inline(always)]
+pub(crate) fn pack_floats<S: Simd>(
+    simd: S,
+    block: &[f64; BLOCK],
+    test: impl Fn(S::f64s) -> S::mask64s,
+) -> u64 {
+    let mut word = 0;
+    for (group, lanes) in block.chunks_exact(S::f64s::LEN).enumerate() {
+        word |= test(S::f64s::from_slice(simd, lanes)).to_bitmask() << (group * S::f64s::LEN);
+    }
+    word
+}
+
 /// A word whose bit `i` is `test(block[i])`.
 #[inline(always)]
 pub(crate) fn pack<S: Simd, T: Copy>(simd: S, block: &[T; BLOCK], test: impl Fn(T) -> bool) -> u64 {

@@ -4,13 +4,15 @@ use std::borrow::Cow;
 
 use crate::data::labels::Labels;
 use crate::error::{Result, check_lengths, check_range};
-use crate::kernels::grid::{MAX_THRESHOLDS, descending, linspace};
+use crate::kernels::grid::{MAX_THRESHOLDS, descending, linspace, observed};
 use crate::kernels::series::{Needs, Series};
+use crate::kernels::sweep::Contest;
 use crate::memory::within_memory;
 use crate::metrics::protocols::{
     Affiliation, Cardinality, Composite, PointAdjusted, Pointwise, Protocol, RangeBased, Report,
     Rules,
 };
+use crate::metrics::search::MARGIN;
 use crate::metrics::vus::{Areas, Buffer, MAX_WINDOW, Variant};
 
 /// The result of [`get_metrics`].
@@ -105,7 +107,7 @@ impl Figure {
 
     /// What its search over thresholds needs.
     pub(crate) fn needs(self) -> Needs {
-        Needs { order: matches!(self, Self::RBasedF1 | Self::AffiliationF), search: false }
+        Needs { search: matches!(self, Self::RBasedF1 | Self::AffiliationF) }
     }
 
     pub(crate) fn of(
@@ -174,7 +176,7 @@ pub fn get_metrics(
     let buffer = buffer(window, n_thresholds)?;
     check_lengths(series.truth.len(), prediction.map_or(series.truth.len(), Labels::len))?;
     within_memory(|| {
-        series.prepare(Needs { order: prediction.is_none(), search: false });
+        series.prepare(Needs { search: prediction.is_none() });
         let value = |figure: Figure| figure.of(series, buffer, prediction);
         Ok(Metrics {
             auc_pr: value(Figure::AucPr)?,
@@ -205,15 +207,40 @@ impl<'a> Scorer<'a> {
         if self.series.truth.count() == 0 {
             return f64::NAN;
         }
-        // `max` also turns the NaN of an empty prediction into 0.
-        let higher = |best: f64, (p, r): (f64, f64)| best.max(2.0 * p * r / (p + r + epsilon));
+        let mut highest = Highest { epsilon, best: 0.0 };
         if let Some(flagged) = self.prediction {
             let report = protocol.report(&self.series.truth, flagged);
-            return higher(0.0, (report.precision(), report.recall()));
+            highest.offer(f64::NAN, report.precision(), report.recall());
+        } else {
+            protocol.contend_on(self.series, &thresholds(), &mut highest);
         }
-        let mut best = 0.0;
-        protocol.sweep(self.series, &thresholds(), |p, r| best = higher(best, (p, r)));
-        best
+        highest.best
+    }
+}
+
+/// The highest F-score so far, by the benchmark's formula.
+struct Highest {
+    epsilon: f64,
+    best: f64,
+}
+
+impl Highest {
+    #[inline(always)]
+    fn f_score(&self, precision: f64, recall: f64) -> f64 {
+        2.0 * precision * recall / (precision + recall + self.epsilon)
+    }
+}
+
+impl Contest for Highest {
+    #[inline(always)]
+    fn offer(&mut self, _: f64, precision: f64, recall: f64) {
+        // `max` also turns the NaN of an empty prediction into 0.
+        self.best = self.best.max(self.f_score(precision, recall));
+    }
+
+    fn is_open_to(&self, precision: f64, recall: f64) -> bool {
+        let ceiling = self.f_score(precision, recall);
+        ceiling.is_nan() || ceiling >= self.best - MARGIN
     }
 }
 
@@ -222,5 +249,5 @@ fn linear_grid(series: &Series) -> Vec<f64> {
     let mut finite = series.all().values().iter().copied().filter(|score| score.is_finite());
     let high = finite.next().unwrap_or(0.0);
     let low = finite.next_back().unwrap_or(high);
-    descending(linspace(low, high, GRID).rev().map(f64::next_up))
+    observed(series.all(), descending(linspace(low, high, GRID).rev().map(f64::next_up)))
 }

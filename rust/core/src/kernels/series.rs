@@ -38,15 +38,14 @@ pub struct Series<'a> {
 /// What is worth computing ahead of some metrics, because it can stand in for other work.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Needs {
-    /// The samples in order of score. Their tally then takes no sort of its own.
-    pub(crate) order: bool,
-    /// The same, unless the series is one on which searches sort only some bins.
+    /// The samples in order of score, unless searches sort only some bins of this series. The tally
+    /// of all scores then takes no sort of its own.
     pub(crate) search: bool,
 }
 
 impl Needs {
     pub(crate) fn and(self, other: Self) -> Self {
-        Self { order: self.order || other.order, search: self.search || other.search }
+        Self { search: self.search || other.search }
     }
 }
 
@@ -85,7 +84,7 @@ impl<'a> Series<'a> {
     }
 
     pub(crate) fn prepare(&self, needs: Needs) {
-        if needs.order || (needs.search && !self.is_worth_bounding()) {
+        if needs.search && !self.is_worth_bounding() {
             self.order.get_or_init(|| Order::of(self.scores));
         }
     }
@@ -129,9 +128,13 @@ impl<'a> Series<'a> {
         if self.anomalous.get().is_some_and(|anomalous| anomalous.values() == thresholds) {
             return self.normal().at_least().gather();
         }
-        if let Some(all) = self.all.get().filter(|all| all.values() == thresholds) {
+        if let Some(all) = self.all.get().or(self.order.get().map(|order| &order.tally)) {
             let hits = self.anomalous().at_thresholds(thresholds);
-            return all.at_least().iter().zip(hits).map(|(alarms, hits)| alarms - hits).gather();
+            return all
+                .at_thresholds(thresholds)
+                .zip(hits)
+                .map(|(alarms, hits)| alarms - hits)
+                .gather();
         }
         let Some(&lowest) = thresholds.last() else { return Vec::new() };
         let hidden = self.peaks().anomalous_or_below(&self.truth, lowest);

@@ -11,6 +11,8 @@ use crate::metrics::protocols::{Curve, Protocol, Report, check_beta, weighted_me
 
 /// F-scores this close are equally good: they differ by rounding alone.
 pub(crate) const TOLERANCE: f64 = 1e-12;
+/// Ceilings are rounded too, so thresholds are skipped only if theirs falls short by this much.
+pub(crate) const MARGIN: f64 = 1000.0 * TOLERANCE;
 
 /// Without an exact sweep: the thresholds that any series may have, and else the most thresholds
 /// times samples.
@@ -126,7 +128,7 @@ impl Series<'_> {
         } else {
             let mut leaders = Leaders::new(search.beta);
             match &grid {
-                Some(grid) => protocol.offer_each(self, grid, &mut leaders),
+                Some(grid) => protocol.contend_on(self, grid, &mut leaders),
                 None => protocol.contend(self, &mut leaders),
             }
             // If no threshold earns credit, all are equally good.
@@ -181,12 +183,14 @@ pub(crate) fn winners(
 struct Leaders {
     beta: f64,
     best: f64,
+    /// An F-score that a lower threshold is known to reach.
+    foreseen: f64,
     near_best: Vec<(f64, f64)>,
 }
 
 impl Leaders {
     fn new(beta: f64) -> Self {
-        Self { beta, best: 0.0, near_best: Vec::new() }
+        Self { beta, best: 0.0, foreseen: 0.0, near_best: Vec::new() }
     }
 
     fn winners(self) -> impl DoubleEndedIterator<Item = f64> {
@@ -208,9 +212,12 @@ impl Contest for Leaders {
         }
     }
 
+    fn foresee(&mut self, precision: f64, recall: f64) {
+        self.foreseen = self.foreseen.max(weighted_mean(precision, recall, self.beta));
+    }
+
     fn is_open_to(&self, precision: f64, recall: f64) -> bool {
-        // Ceilings are rounded too, so they get a wide margin.
         let ceiling = weighted_mean(precision, recall, self.beta);
-        ceiling.is_nan() || ceiling >= self.best - 1000.0 * TOLERANCE
+        ceiling.is_nan() || ceiling >= self.best.max(self.foreseen) - MARGIN
     }
 }

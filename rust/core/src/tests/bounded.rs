@@ -1,12 +1,17 @@
 //! The bounded search against the full sweep, on series long enough for bins to be skipped.
 
+use std::cell::{Cell, RefCell};
+
 use fastrand::Rng;
 
+use super::assert_close;
+use crate::kernels::grid::{observed, quantile_grid};
 use crate::kernels::sweep::Contest;
 use crate::metrics::protocols::{Rules, weighted_mean};
 use crate::metrics::search::winners;
 use crate::{
-    Affiliation, Bias, Cardinality, EventWise, Protocol, RangeBased, Search, SegmentWise, Series,
+    Affiliation, Bias, Cardinality, Curve, EventWise, Protocol, RangeBased, Search, SegmentWise,
+    Series,
 };
 
 fn long_series(seed: u64) -> (Vec<bool>, Vec<f64>) {
@@ -23,11 +28,12 @@ fn long_series(seed: u64) -> (Vec<bool>, Vec<f64>) {
         ([-0.3, 0.0, 0.2, 0.5][rng.usize(..4)], [0.0, 0.0, 0.7, 0.98][rng.usize(..4)]);
     let (levels, odd_share) =
         ([4.0, 60.0, 1e12][rng.usize(..3)], [0.0, 0.002, 0.3][rng.usize(..3)]);
+    let (least, most) = [(-99.0, 99.0), (-99.0, 99.0), (0.8, 99.0), (-0.2, 0.5)][rng.usize(..4)];
     let mut noise = 0.0;
     let scores = truth.iter().map(|&is_anomalous| {
         noise = memory * noise + rng.f64() - rng.f64();
         let odd = [f64::NAN, f64::NAN, f64::NEG_INFINITY, f64::INFINITY][rng.usize(..4)];
-        let score = ((noise + lift * f64::from(is_anomalous)) * levels).round();
+        let score = ((noise + lift * f64::from(is_anomalous)).clamp(least, most) * levels).round();
         if rng.f64() < odd_share { odd } else { score }
     });
     let scores = scores.collect();
@@ -52,6 +58,35 @@ impl Contest for Counting {
     }
 }
 
+/// Skips bins at random, and checks each offer against its ceiling and the full curve.
+struct Checking {
+    curve: Curve,
+    rng: RefCell<Rng>,
+    ceiling: Cell<(f64, f64)>,
+}
+
+impl Contest for Checking {
+    fn offer(&mut self, threshold: f64, precision: f64, recall: f64) {
+        let level = self.curve.threshold.partition_point(|&higher| higher > threshold);
+        assert_eq!(self.curve.threshold[level], threshold);
+        assert_close(precision, self.curve.precision[level]);
+        assert_close(recall, self.curve.recall[level]);
+        let (most_precision, most_recall) = self.ceiling.get();
+        assert!(most_precision.is_nan() || precision <= most_precision + 1e-12);
+        assert!(recall <= most_recall + 1e-12);
+    }
+
+    fn foresee(&mut self, precision: f64, recall: f64) {
+        assert_close(precision, *self.curve.precision.last().unwrap());
+        assert_close(recall, *self.curve.recall.last().unwrap());
+    }
+
+    fn is_open_to(&self, precision: f64, recall: f64) -> bool {
+        self.ceiling.set((precision, recall));
+        self.rng.borrow_mut().bool()
+    }
+}
+
 fn check<P: Protocol>(choose: impl Fn(&mut Rng) -> P) {
     let mut n_shortened = 0;
     for seed in 0..300 {
@@ -65,6 +100,16 @@ fn check<P: Protocol>(choose: impl Fn(&mut Rng) -> P) {
         let wanted =
             winners(&protocol, &series, every_score, beta).next().unwrap_or(every_score[0]);
         assert_eq!(found.threshold, wanted, "seed {seed}");
+
+        let size = rng.usize(1..200);
+        let grid = observed(series.all(), quantile_grid(series.all(), size).unwrap());
+        let found =
+            series.best_threshold(&protocol, Search { beta, n_thresholds: Some(size) }).unwrap();
+        let wanted = winners(&protocol, &series, &grid, beta).next().unwrap_or(grid[0]);
+        assert_eq!(found.threshold, wanted, "seed {seed}, on a grid");
+
+        let (curve, ceiling) = (series.curve(&protocol).unwrap(), Cell::new((1.0, 1.0)));
+        Rules::contend(&protocol, &series, &mut Checking { curve, rng: rng.into(), ceiling });
 
         let mut counting = Counting { beta, best: 0.0, n_offered: 0 };
         Rules::contend(&protocol, &series, &mut counting);

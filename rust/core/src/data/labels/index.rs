@@ -68,40 +68,48 @@ impl Labels {
 /// Has an entry per block, not per run, and so stays in the cache as a sweep jumps about.
 pub(crate) struct RunIndex<'a> {
     pub(crate) runs: &'a [Range<usize>],
-    /// Per block: a bit where a run starts, and the number of runs that start earlier.
-    starts: Vec<(u64, u32)>,
-    /// Per block: its labels, and the anomalous samples of all earlier ones.
-    labels: Vec<(u64, Moments)>,
+    words: &'a [u64],
+    /// One more than there are blocks, for the position just past the end.
+    blocks: Vec<Block>,
+}
+
+struct Block {
+    /// A bit where a run starts.
+    starts: u64,
+    /// In all earlier blocks: the runs that start, the anomalous samples, and their positions' sum.
+    n_started: u32,
+    count: u32,
+    sum: u64,
 }
 
 impl<'a> RunIndex<'a> {
     pub(crate) fn new(labels: &'a Labels) -> Self {
-        let (mut started, mut total, mut carry) = (0, Moments::default(), 0);
-        let block = |(index, &word): (usize, &u64)| {
-            let bits = word & !(word << 1 | std::mem::replace(&mut carry, word >> 63));
-            let entries = ((bits, started), (word, total));
+        let words = labels.words();
+        let (mut n_started, mut total, mut carry) = (0, Moments::default(), 0);
+        let block = |index: usize| {
+            let word = words.get(index).copied().unwrap_or(0);
+            let starts = word & !(word << 1 | std::mem::replace(&mut carry, word >> 63));
+            let block = Block { starts, n_started, count: total.count as u32, sum: total.sum };
             if word != 0 {
-                started += bits.count_ones();
+                n_started += starts.count_ones();
                 total = total + moments_of_block(index, word);
             }
-            entries
+            block
         };
-        let (starts, blocks) =
-            labels.words().iter().chain(&[0]).enumerate().map(block).gather_pairs();
-        Self { runs: labels.runs(), starts, labels: blocks }
+        Self { runs: labels.runs(), words, blocks: (0..words.len() + 1).map(block).gather() }
     }
 
     /// The number of runs that start before `position`.
     #[inline(always)]
     pub(crate) fn started_before(&self, position: usize) -> usize {
-        let (bits, earlier) = self.starts[position / BLOCK];
-        (earlier + (bits & below(position)).count_ones()) as usize
+        let block = &self.blocks[position / BLOCK];
+        (block.n_started + (block.starts & below(position)).count_ones()) as usize
     }
 
     /// The number of runs that `range`, which is not empty, meets.
     #[inline(always)]
     pub(crate) fn met_by(&self, range: &Range<usize>) -> usize {
-        let first = self.labels[range.start / BLOCK].0 >> (range.start % BLOCK) & 1;
+        let first = self.words[range.start / BLOCK] >> (range.start % BLOCK) & 1;
         first as usize + self.started_before(range.end) - self.started_before(range.start + 1)
     }
 
@@ -113,8 +121,10 @@ impl<'a> RunIndex<'a> {
 
     #[inline(always)]
     fn moments_before(&self, position: usize) -> Moments {
-        let (word, earlier) = self.labels[position / BLOCK];
-        earlier + moments_of_block(position / BLOCK, word & below(position))
+        let index = position / BLOCK;
+        let (block, word) = (&self.blocks[index], self.words.get(index).copied().unwrap_or(0));
+        let earlier = Moments { count: block.count.into(), sum: block.sum };
+        earlier + moments_of_block(index, word & below(position))
     }
 }
 

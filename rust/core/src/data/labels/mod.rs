@@ -1,6 +1,7 @@
 //! Labels as a bit mask and its runs: the only form in which kernels see them.
 
 mod index;
+mod runs;
 mod scan;
 
 use std::borrow::Cow;

@@ -8,7 +8,7 @@ use fearless_simd_macros::simd;
 use crate::data::labels::Labels;
 use crate::data::scores::{Scores, block_max};
 use crate::memory::{Gather, zeros};
-use crate::simd::{BLOCK, pack, vectorised};
+use crate::simd::{BLOCK, pack_floats, vectorised};
 
 /// Scores with the maximum of each block, which is NaN where nothing is scored.
 #[derive(Debug)]
@@ -57,7 +57,13 @@ fn flag<S: Simd>(simd: S, peaks: &Peaks, threshold: f64) -> Vec<u64> {
     let mut spare = [0.0; BLOCK];
     for (index, (word, &peak)) in words.iter_mut().zip(peaks.peaks).enumerate() {
         if peak >= threshold {
-            *word = pack(simd, peaks.scores.block(index, 0, &mut spare), |x| x >= threshold);
+            let block = peaks.scores.block(index, 0, &mut spare);
+            *word = pack_floats(
+                simd,
+                block,
+                #[inline(always)]
+                |x| x.simd_ge(threshold),
+            );
         }
     }
     words

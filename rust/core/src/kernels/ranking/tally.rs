@@ -68,7 +68,14 @@ impl Tally {
     pub(crate) fn at_thresholds(&self, thresholds: &[f64]) -> impl Iterator<Item = u32> {
         debug_assert!(thresholds.is_sorted_by(|a, b| a >= b));
         let (mut next, mut count) = (0, 0);
+        // Between few thresholds lie many values, which are skipped in strides.
+        let stride = (self.values.len() / (thresholds.len() + 1)).isqrt();
         thresholds.iter().map(move |&threshold| {
+            while stride > 2
+                && self.values.get(next + stride).is_some_and(|&value| value >= threshold)
+            {
+                next += stride;
+            }
             while self.values.get(next).is_some_and(|&value| value >= threshold) {
                 count = self.at_least[next];
                 next += 1;

@@ -6,9 +6,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::{Bin, Incremental};
+use super::{Bin, Contest, Incremental};
 use crate::cancel::progress_at;
 use crate::data::labels::Labels;
+use crate::kernels::ranking::Order;
 use crate::kernels::series::Series;
 use crate::simd::vectorised;
 
@@ -21,22 +22,8 @@ pub(crate) trait Bounded: Incremental {
     /// A precision and a recall that no threshold in the bin exceeds.
     fn ceiling(&self, bin: &Bin) -> (f64, f64);
 
-    /// Goes from having flagged `flagged` to having flagged `wanted`, which holds those and more.
-    #[inline(always)]
-    fn catch_up(&mut self, flagged: &Labels, wanted: &Labels) {
-        for (step, sample) in wanted.except(flagged).anomalous().enumerate() {
-            progress_at(step);
-            self.flag(sample);
-        }
-    }
-}
-
-/// Keeps the best of the thresholds that it is offered, which descend.
-pub(crate) trait Contest {
-    fn offer(&mut self, threshold: f64, precision: f64, recall: f64);
-
-    /// False only if rates up to these could not change the outcome.
-    fn is_open_to(&self, precision: f64, recall: f64) -> bool;
+    /// Forgets what it has flagged, and takes on `flagged`, in time that grows with its runs.
+    fn restart(&mut self, flagged: &Labels);
 }
 
 impl Series<'_> {
@@ -46,45 +33,71 @@ impl Series<'_> {
     }
 
     /// Offers every distinct score that could win, with the rates of `state` there.
-    pub(crate) fn sweep_contenders(&self, state: impl Bounded, contest: &mut impl Contest) {
-        if self.is_worth_bounding() {
-            return vectorised!(sweep_bins(self, state, contest));
+    pub(crate) fn sweep_contenders(&self, mut state: impl Bounded, contest: &mut impl Contest) {
+        if !self.is_worth_bounding() {
+            return vectorised!(sweep_order(self.order(), &mut state, contest));
         }
-        let (thresholds, mut level) = (self.order().tally.values(), 0);
-        self.sweep_incrementally(
-            thresholds,
-            state,
-            #[inline(always)]
-            |precision, recall| {
-                contest.offer(thresholds[level], precision, recall);
-                level += 1;
-            },
-        );
+        // Flagging everything is quick to score, and is what a weak detector has to beat.
+        if let Some(last) = self.bins().iter().next_back().filter(|last| last.only_score.is_none())
+        {
+            state.restart(last.possible);
+            let (precision, recall) = state.rates();
+            contest.foresee(precision, recall);
+        }
+        let mut flagged = None;
+        for bin in self.bins().iter() {
+            let (precision, recall) = vectorised!(ceiling(&state, &bin));
+            if !contest.is_open_to(precision, recall) {
+                continue;
+            }
+            vectorised!(catch_up(&mut state, flagged.replace(bin.possible), bin.sure));
+            match bin.only_score {
+                Some(threshold) => offer(threshold, &state, contest),
+                None => vectorised!(sweep_order(bin.order(self.scores), &mut state, contest)),
+            }
+        }
     }
 }
 
-/// Compiled for each instruction set, for the sake of its bit counts.
+// These use no vectors. They are compiled for each instruction set for the sake of its bit counts.
+
 #[simd]
-fn sweep_bins<S: Simd>(_: S, series: &Series, mut state: impl Bounded, contest: &mut impl Contest) {
-    let (mut skipped_since, mut step) = (None, 0);
-    for bin in series.bins().iter() {
-        let (precision, recall) = state.ceiling(&bin);
-        if !contest.is_open_to(precision, recall) {
-            skipped_since = skipped_since.or(Some(bin.sure));
-            continue;
+fn ceiling<S: Simd>(_: S, state: &impl Bounded, bin: &Bin) -> (f64, f64) {
+    state.ceiling(bin)
+}
+
+#[simd]
+fn sweep_order<S: Simd>(_: S, order: &Order, state: &mut impl Bounded, contest: &mut impl Contest) {
+    let mut step = 0;
+    for (&threshold, samples) in order.tally.values().iter().zip(order.ties()) {
+        for &sample in samples {
+            progress_at(step);
+            step += 1;
+            state.flag(sample as usize);
         }
-        if let Some(flagged) = skipped_since.take() {
-            state.catch_up(flagged, bin.sure);
-        }
-        let order = bin.order(series.scores);
-        for (&threshold, samples) in order.tally.values().iter().zip(order.ties()) {
-            for &sample in samples {
+        offer(threshold, state, contest);
+    }
+}
+
+/// Goes from having flagged `flagged`, if that is known, to `wanted`, which holds those and more.
+#[simd]
+fn catch_up<S: Simd>(_: S, state: &mut impl Bounded, flagged: Option<&Labels>, wanted: &Labels) {
+    match flagged {
+        Some(flagged) if flagged.count() == wanted.count() => {}
+        Some(flagged) if wanted.count() - flagged.count() < wanted.n_runs() => {
+            for (step, sample) in wanted.except(flagged).anomalous().enumerate() {
                 progress_at(step);
-                step += 1;
-                state.flag(sample as usize);
+                state.flag(sample);
             }
-            let (precision, recall) = state.rates();
-            contest.offer(threshold, precision, recall);
         }
+        _ => state.restart(wanted),
+    }
+}
+
+#[inline(always)]
+fn offer(threshold: f64, state: &impl Bounded, contest: &mut impl Contest) {
+    if contest.admits(threshold) {
+        let (precision, recall) = state.rates();
+        contest.offer(threshold, precision, recall);
     }
 }

@@ -7,10 +7,12 @@
 
 mod bins;
 mod bounded;
+mod contest;
 mod exact_sum;
 mod ordered_set;
 mod runs;
 mod steps;
+mod turns;
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -20,11 +22,13 @@ use crate::kernels::ranking::Order;
 use crate::kernels::series::Series;
 use crate::simd::vectorised;
 pub(crate) use bins::{Bin, Bins};
-pub(crate) use bounded::{Bounded, Contest};
+pub(crate) use bounded::Bounded;
+pub(crate) use contest::{Contest, OnGrid};
 pub(crate) use exact_sum::ExactSum;
 pub(crate) use ordered_set::OrderedSet;
 pub(crate) use runs::{GrowingRuns, Run};
 pub(crate) use steps::{Step, Steps};
+pub(crate) use turns::Turns;
 
 /// A protocol's running score of a prediction that only grows.
 pub(crate) trait Incremental {

@@ -4,7 +4,7 @@
 //! long empty stretch, a second set, 64 times smaller, says which words have any member. That set
 //! has a smaller one in turn, so a search takes one step for each factor of 64 in the length.
 
-use crate::memory::filled;
+use crate::memory::{Gather, filled};
 
 /// A set of positions from 0 to some last one.
 pub(crate) struct OrderedSet {
@@ -25,6 +25,15 @@ impl OrderedSet {
     /// them.
     pub(crate) fn full(last: usize) -> Self {
         Self::filled(last, u64::MAX)
+    }
+
+    /// Has the positions of the set bits.
+    pub(crate) fn of(words: Vec<u64>) -> Self {
+        let are_used =
+            |group: &[u64]| group.iter().rfold(0, |bits, &word| bits << 1 | u64::from(word != 0));
+        let used =
+            (words.len() > 1).then(|| Self::of(words.chunks(64).map(are_used).gather()).into());
+        Self { words, used }
     }
 
     fn filled(last: usize, word: u64) -> Self {

@@ -7,6 +7,8 @@
 use std::ops::Range;
 
 use super::OrderedSet;
+use crate::data::labels::Labels;
+use crate::memory::filled;
 
 /// A run of flagged samples, possibly empty.
 pub(crate) struct Run {
@@ -35,18 +37,19 @@ impl GrowingRuns {
         }
     }
 
-    /// With these runs flagged already. They are in order, and do not touch.
-    pub(crate) fn of(len: usize, runs: impl Iterator<Item = Run>) -> Self {
-        let (mut unflagged, mut hit_ends) =
-            (OrderedSet::empty(len + 1), OrderedSet::empty(len + 1));
-        let (mut count, mut next) = (0, 0);
-        for Run { range, is_hit } in runs {
-            (next..=range.start).for_each(|place| unflagged.set(place, true));
-            [range.start + 1, range.end].into_iter().for_each(|end| hit_ends.set(end, is_hit));
-            (count, next) = (count + 1, range.end + 1);
+    /// With these samples flagged already. `hits` are their runs that hold an anomalous sample.
+    pub(crate) fn of(flagged: &Labels, hits: &[Range<usize>]) -> Self {
+        let mut unflagged = filled((flagged.len() + 1) / 64 + 1, u64::MAX);
+        let mut carry = 0;
+        for (moved, &word) in unflagged.iter_mut().zip(flagged.words().iter().chain(&[0])) {
+            *moved = !(word << 1 | std::mem::replace(&mut carry, word >> 63));
         }
-        (next..=len + 1).for_each(|place| unflagged.set(place, true));
-        Self { unflagged, hit_ends, count }
+        let mut hit_ends = OrderedSet::empty(flagged.len() + 1);
+        for run in hits {
+            hit_ends.set(run.start + 1, true);
+            hit_ends.set(run.end, true);
+        }
+        Self { unflagged: OrderedSet::of(unflagged), hit_ends, count: flagged.n_runs() }
     }
 
     /// Flags `sample`. If its run is a hit, returns the runs that were before and after it, and

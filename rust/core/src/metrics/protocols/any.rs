@@ -133,7 +133,7 @@ impl<P: Protocol<Report: Into<AnyReport>>> Dispatch for P {
     }
 
     fn sweep_needs(&self) -> Needs {
-        Needs { order: false, search: P::IS_INCREMENTAL }
+        Needs { search: P::IS_INCREMENTAL }
     }
 
     fn report_of(&self, truth: &Labels, flagged: &Labels) -> Result<AnyReport> {

@@ -19,8 +19,8 @@ use std::borrow::Cow;
 use crate::data::labels::{AsLabels, Labels};
 use crate::error::{Result, check_lengths};
 use crate::kernels::ranking::Tally;
-use crate::kernels::series::Series;
-use crate::kernels::sweep::Contest;
+use crate::kernels::series::{Needs, Series};
+use crate::kernels::sweep::{Contest, OnGrid};
 use crate::memory::within_memory;
 use crate::options::Fields;
 pub(crate) use affiliation::Zone;
@@ -114,6 +114,15 @@ pub(crate) trait Rules<R> {
         self.offer_each(series, &self.candidates(series), contest);
     }
 
+    /// Offers those of `grid` that could win. They descend strictly, and each is one of the scores.
+    fn contend_on(&self, series: &Series, grid: &[f64], contest: &mut impl Contest) {
+        if Self::IS_INCREMENTAL {
+            self.contend(series, &mut OnGrid { grid, contest });
+        } else {
+            self.offer_each(series, grid, contest);
+        }
+    }
+
     /// Offers each of `thresholds`, which descend strictly.
     fn offer_each(&self, series: &Series, thresholds: &[f64], contest: &mut impl Contest) {
         let mut level = 0;
@@ -135,7 +144,8 @@ pub(crate) trait Rules<R> {
 
     /// The scores of all samples.
     fn scores<'s>(&self, series: &'s Series) -> &'s Tally {
-        if Self::IS_INCREMENTAL { &series.order().tally } else { series.all() }
+        series.prepare(Needs { search: Self::IS_INCREMENTAL });
+        series.all()
     }
 
     /// Descending scores among which is the highest threshold with the best F-score.

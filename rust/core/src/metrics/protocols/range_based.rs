@@ -1,12 +1,16 @@
 //! Range-based precision and recall (Tatbul et al. 2018).
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::{Protocol, Rates, Rules, Share, Totals};
-use crate::data::labels::{AsLabels, Labels, Moments, RunIndex, word_masks};
+use crate::data::labels::{AsLabels, Labels, Moments, RunIndex};
+use crate::data::scores::Scores;
 use crate::error::{Result, check_range};
 use crate::kernels::series::Series;
-use crate::kernels::sweep::{Bin, Bounded, Contest, ExactSum, GrowingRuns, Incremental, Run};
+use crate::kernels::sweep::{
+    Bin, Bounded, Contest, ExactSum, GrowingRuns, Incremental, Run, Turns,
+};
 use crate::memory::filled;
 use crate::options::{Choice, Fields};
 
@@ -182,17 +186,19 @@ impl Rules<Rates> for RangeBased {
     }
 
     fn sweep(&self, series: &Series, thresholds: &[f64], visit: impl FnMut(f64, f64)) {
-        series.sweep_incrementally(thresholds, Sweep::new(*self, &series.truth), visit);
+        series.sweep_incrementally(thresholds, Sweep::new(*self, series), visit);
     }
 
     fn contend(&self, series: &Series, contest: &mut impl Contest) {
-        series.sweep_contenders(Sweep::new(*self, &series.truth), contest);
+        series.sweep_contenders(Sweep::new(*self, series), contest);
     }
 }
 
 struct Sweep<'a> {
     protocol: RangeBased,
     truth: &'a Labels,
+    scores: Scores<'a>,
+    turns: OnceCell<Turns>,
     events: RunIndex<'a>,
     covers: Vec<Cover>,
     runs: GrowingRuns,
@@ -201,10 +207,13 @@ struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    fn new(protocol: RangeBased, truth: &'a Labels) -> Self {
+    fn new(protocol: RangeBased, series: &'a Series) -> Self {
+        let truth = &*series.truth;
         Self {
             protocol,
             truth,
+            scores: series.scores,
+            turns: OnceCell::new(),
             events: RunIndex::new(truth),
             covers: filled(truth.runs().len(), Cover::default()),
             runs: GrowingRuns::new(truth.len()),
@@ -254,16 +263,12 @@ impl Incremental for Sweep<'_> {
 }
 
 impl Bounded for Sweep<'_> {
-    /// Every piece of an event that could be a run of its own is taken to be one, and perfect.
+    /// Every piece of an event that could be flagged is taken to be a run of its own, and perfect.
     #[inline(always)]
     fn ceiling(&self, bin: &Bin) -> (f64, f64) {
-        let (mut n_pieces, mut recall) = (0, 0.0);
+        let turns = self.turns.get_or_init(|| Turns::of(self.truth, self.scores));
+        let (n_pieces, mut recall) = (turns.most_pieces(bin), 0.0);
         for event in self.events.runs {
-            // A piece cannot start right after a sample of the event that is sure to be flagged.
-            for (word, mask) in word_masks(event.clone()) {
-                let starts = bin.possible.words()[word] & !((bin.sure.words()[word] & mask) << 1);
-                n_pieces += (starts & mask).count_ones() as usize;
-            }
             let weight = self.protocol.bias.weight(
                 event,
                 #[inline(always)]
@@ -276,25 +281,19 @@ impl Bounded for Sweep<'_> {
         (n_pieces as f64 / n_runs as f64, recall / self.covers.len() as f64)
     }
 
-    /// Counts anew. Near the lowest scores, where this is needed, there are far fewer runs than
-    /// samples.
-    fn catch_up(&mut self, _: &Labels, wanted: &Labels) {
-        let runs = || {
-            let is_hit = |range: &Range<usize>| self.events.met_by(range) > 0;
-            wanted
-                .runs()
-                .iter()
-                .map(move |range| Run { range: range.clone(), is_hit: is_hit(range) })
-        };
-        let mut precision = ExactSum::default();
-        runs().for_each(|run| precision.replace(0.0, self.precision_of(&run)));
-        (self.runs, self.precision) = (GrowingRuns::of(wanted.len(), runs()), precision);
-
-        let flagged = RunIndex::new(wanted);
+    fn restart(&mut self, flagged: &Labels) {
+        let hits = flagged.runs_meeting(self.truth);
+        self.runs = GrowingRuns::of(flagged, &hits);
+        (self.precision, self.recall) = Default::default();
+        for run in &hits {
+            self.precision.replace(0.0, self.protocol.run_precision(run, &self.events));
+        }
         for (event, cover) in self.events.runs.iter().zip(&mut self.covers) {
-            let old = std::mem::replace(cover, Cover::of(event, &flagged, self.protocol.bias));
-            let [old, new] = [old, *cover].map(|cover| self.protocol.event_recall(event, cover));
-            self.recall.replace(old, new);
+            let first = hits.partition_point(|run| run.end <= event.start);
+            let pieces = hits[first..].iter().take_while(|run| run.start < event.end).count();
+            let weight = self.protocol.bias.weight(event, |part| flagged.moments_in(part));
+            *cover = Cover { weight, pieces };
+            self.recall.replace(0.0, self.protocol.event_recall(event, *cover));
         }
     }
 }

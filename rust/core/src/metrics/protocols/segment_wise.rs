@@ -241,4 +241,15 @@ impl Bounded for Sweep<'_> {
         };
         best.rates()
     }
+
+    fn restart(&mut self, flagged: &Labels) {
+        let hits = flagged.runs_meeting(self.truth);
+        (self.runs, self.hit_runs) = (GrowingRuns::of(flagged, &hits), hits.len());
+        for (is_detected, event) in self.is_detected.iter_mut().zip(self.events.runs) {
+            *is_detected = flagged.first_in(event.clone()).is_some();
+        }
+        self.counts.detected = self.is_detected.iter().filter(|&&is_detected| is_detected).count();
+        self.counts.stray_runs = self.runs.count - self.hit_runs;
+        self.counts.stray_samples = flagged.count() - flagged.count_common(self.truth);
+    }
 }

@@ -6,37 +6,77 @@
 
 use super::zone::Zone;
 use crate::kernels::sweep::Bin;
+use crate::simd::BLOCK;
 
-const RINGS: usize = 24;
+const MOST_RINGS: usize = 24;
+/// Finer rings would cost more than the sweep that they might save.
+const LEAST_WIDTH: usize = 24;
 
 #[inline(always)]
 pub(super) fn precision_ceiling(zone: &Zone, bin: &Bin) -> f64 {
     let [low, start, end, high] =
-        [zone.low.ceil(), zone.start, zone.end, zone.high].map(|x| x as usize);
-    let width = (start - low).max(high - end).div_ceil(RINGS);
-    // The event comes first, with full credit.
-    let mut rings = [(1.0, [0; 2]); RINGS + 1];
-    rings[0].1 = [bin.sure.count_in(start..end), bin.possible.count_in(start..end)];
-    for (place, (credit, counts)) in rings[1..].iter_mut().enumerate() {
-        let (near, far) = (place * width, (place + 1) * width);
-        let before = start.saturating_sub(far).max(low)..start.saturating_sub(near).max(low);
-        let after = (end + near).min(high)..(end + far).min(high);
-        *credit = zone.precision_at(near as f64);
-        for (count, flags) in counts.iter_mut().zip([bin.sure, bin.possible]) {
-            *count = flags.count_in(before.clone()) + flags.count_in(after.clone());
-        }
+        [zone.low.ceil(), zone.start, zone.end, zone.high].map(|x| x as u32 as usize);
+    let reach = (start - low).max(high - end);
+    let width = reach.div_ceil(MOST_RINGS).max(LEAST_WIDTH);
+    let n_rings = reach.div_ceil(width);
+
+    // The event is ring 0, with full credit.
+    let mut counts = [[0; 2]; MOST_RINGS + 1];
+    let mut reader = Reader::new(bin, low);
+    for ring in (1..=(start - low).div_ceil(width)).rev() {
+        reader.count_up_to(start - (ring - 1) * width, &mut counts[ring]);
+    }
+    for (ring, counts) in counts[..=(high - end).div_ceil(width)].iter_mut().enumerate() {
+        reader.count_up_to(high.min(end + ring * width), counts);
     }
 
     // Half a sample may lie on each border. One with full credit is as good as both could be.
-    let (mut total, mut count) = (1.0, 1.0);
-    for &(credit, [sure, _]) in &rings {
-        (total, count) = (total + credit * sure as f64, count + sure as f64);
+    let (mut total, mut count) = (zone.len(), 1.0);
+    let credit = |ring: usize| match ring {
+        0 => zone.len(),
+        _ => zone.credit_at(f64::from(((ring - 1) * width) as u32)),
+    };
+    for (ring, &[sure, _]) in counts[..=n_rings].iter().enumerate() {
+        (total, count) = (total + credit(ring) * f64::from(sure), count + f64::from(sure));
     }
-    for &(credit, [sure, possible]) in &rings {
-        if credit * count > total {
-            let more = (possible - sure) as f64;
-            (total, count) = (total + credit * more, count + more);
+    for (ring, &[sure, possible]) in counts[..=n_rings].iter().enumerate() {
+        if credit(ring) * count < total {
+            break;
+        }
+        let more = f64::from(possible - sure);
+        (total, count) = (total + credit(ring) * more, count + more);
+    }
+    total / (count * zone.len())
+}
+
+/// Counts the sure and the possible samples of one stretch after another.
+struct Reader<'a> {
+    masks: [&'a [u64]; 2],
+    /// The block in which the last stretch ended, and the counts of that block up to there.
+    block: usize,
+    counted: [u32; 2],
+}
+
+impl<'a> Reader<'a> {
+    #[inline(always)]
+    fn new(bin: &Bin<'a>, start: usize) -> Self {
+        let masks = [bin.sure.words(), bin.possible.words()];
+        let mut reader = Self { masks, block: start / BLOCK, counted: [0; 2] };
+        reader.count_up_to(start, &mut [0; 2]);
+        reader
+    }
+
+    #[inline(always)]
+    fn count_up_to(&mut self, end: usize, counts: &mut [u32; 2]) {
+        let (first, last) = (std::mem::replace(&mut self.block, end / BLOCK), end / BLOCK);
+        for ((mask, counted), count) in self.masks.iter().zip(&mut self.counted).zip(counts) {
+            let part =
+                mask.get(last).map_or(0, |word| (word & ((1 << (end % BLOCK)) - 1)).count_ones());
+            *count += part;
+            for word in &mask[first..last] {
+                *count += word.count_ones();
+            }
+            *count -= std::mem::replace(counted, part);
         }
     }
-    total / count
 }

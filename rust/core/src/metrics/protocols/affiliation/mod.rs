@@ -111,9 +111,7 @@ impl AffiliationReport {
         let (mut credit, mut left) = (Credit::default(), f64::NEG_INFINITY);
         let (mut to_event, mut to_prediction) = (0.0, 0.0);
         for (from, to) in pieces {
-            credit.predicted += to - from;
-            credit.precision += zone.precision_credit(from, to);
-            credit.recall += zone.overlap_credit(from, to) + zone.recall_credit(left, from);
+            credit.add(zone, left, from, to);
             to_event += zone.precision_distance(from, to);
             to_prediction += zone.recall_distance(left, from);
             left = to;

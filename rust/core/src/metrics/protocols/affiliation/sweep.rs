@@ -7,6 +7,7 @@ use crate::kernels::sweep::{Bin, Bounded, ExactSum, Incremental, OrderedSet};
 use crate::memory::Gather;
 
 pub(super) struct Sweep<'a> {
+    truth: &'a Labels,
     events: RunIndex<'a>,
     zones: Vec<State>,
     /// The flagged samples that are anomalous.
@@ -26,10 +27,30 @@ struct State {
     right: f64,
 }
 
+impl State {
+    fn of(zone: Zone, flagged: &Labels) -> Self {
+        let (mut credit, mut last) = (Credit::default(), f64::NEG_INFINITY);
+        let (mut left, mut right) = (f64::NEG_INFINITY, f64::INFINITY);
+        for (from, to) in zone.pieces(flagged) {
+            credit.add(&zone, std::mem::replace(&mut last, to), from, to);
+            if from < zone.start {
+                left = to.min(zone.start);
+            }
+            if to > zone.end {
+                right = right.min(from.max(zone.end));
+            }
+        }
+        credit.recall += zone.recall_credit(last, f64::INFINITY);
+        let precision = if credit.predicted > 0.0 { credit.precision(&zone) } else { 0.0 };
+        Self { zone, credit, precision, left, right }
+    }
+}
+
 impl<'a> Sweep<'a> {
     pub(super) fn new(truth: &'a Labels) -> Self {
         let (credit, left, right) = (Credit::default(), f64::NEG_INFINITY, f64::INFINITY);
         Self {
+            truth,
             events: RunIndex::new(truth),
             zones: Zone::all(truth)
                 .into_iter()
@@ -43,15 +64,32 @@ impl<'a> Sweep<'a> {
     }
 
     #[inline(always)]
-    fn add(&mut self, index: usize, sample: usize, from: f64, to: f64) {
+    fn add(
+        &mut self,
+        index: usize,
+        sample: usize,
+        (from, to): (f64, f64),
+        credit: impl Fn(&Zone) -> f64,
+    ) {
         let state = &mut self.zones[index];
         self.zones_predicted += u32::from(state.credit.predicted == 0.0);
         state.credit.predicted += to - from;
-        state.credit.precision += state.zone.sample_credit(from, to);
+        state.credit.precision += credit(&state.zone);
         let old = std::mem::replace(&mut state.precision, state.credit.precision(&state.zone));
         self.precision.replace(old, state.precision);
         if (to > state.left) & (from < state.right) {
             self.split_gap(index, sample, from, to);
+        }
+    }
+
+    /// For the sample that lies across the border after zone `index`.
+    #[cold]
+    fn add_halves(&mut self, index: usize, sample: usize) {
+        let border = self.zones[index].zone.high;
+        for (index, (from, to)) in
+            [(index, (border - 0.5, border)), (index + 1, (border, border + 0.5))]
+        {
+            self.add(index, sample, (from, to), |zone| zone.precision_credit(from, to));
         }
     }
 
@@ -84,10 +122,15 @@ impl Incremental for Sweep<'_> {
         let Some(state) = self.zones.get(previous) else { return };
         let (from, border) = (f64::from(sample as u32), state.zone.high);
         if from + 0.5 == border {
-            self.add(previous, sample, from, border);
-            self.add(previous + 1, sample, border, from + 1.0);
+            self.add_halves(previous, sample);
         } else {
-            self.add(previous + usize::from(from >= border), sample, from, from + 1.0);
+            self.add(
+                previous + usize::from(from >= border),
+                sample,
+                (from, from + 1.0),
+                #[inline(always)]
+                |zone| zone.sample_credit(from),
+            );
         }
     }
 
@@ -109,5 +152,17 @@ impl Bounded for Sweep<'_> {
             total += precision_ceiling(&state.zone, bin);
         }
         (total / self.zones.len() as f64, 1.0)
+    }
+
+    fn restart(&mut self, flagged: &Labels) {
+        let hits = self.truth.words().iter().zip(flagged.words()).map(|(a, b)| a & b);
+        self.hits = OrderedSet::of(hits.chain([0]).gather());
+        (self.zones_predicted, self.precision, self.recall) = Default::default();
+        for state in &mut self.zones {
+            *state = State::of(state.zone, flagged);
+            self.zones_predicted += u32::from(state.credit.predicted > 0.0);
+            self.precision.replace(0.0, state.precision);
+            self.recall.replace(0.0, state.credit.recall(&state.zone));
+        }
     }
 }

@@ -3,6 +3,8 @@
 //! Time is continuous here: sample `t` is `[t, t + 1)`. Credit is kept multiplied by the zone's
 //! length, which makes it a sum of exact binary fractions.
 
+use std::hint::select_unpredictable;
+
 use crate::data::labels::Labels;
 use crate::memory::Gather;
 
@@ -59,6 +61,12 @@ impl Zone {
         Some((max(from, self.low), min(to, self.high))).filter(|(from, to)| from < to)
     }
 
+    /// The parts of the runs of `flagged` that are in this zone, in order.
+    pub(super) fn pieces(&self, flagged: &Labels) -> impl Iterator<Item = (f64, f64)> {
+        let runs = flagged.runs_in(self.low as usize..self.high.ceil() as usize);
+        runs.filter_map(|run| self.clip(f64::from(run.start as u32), f64::from(run.end as u32)))
+    }
+
     /// The credit of the part of `[from, to)` that is in the event, for precision and recall alike.
     #[inline(always)]
     pub(super) fn overlap_credit(&self, from: f64, to: f64) -> f64 {
@@ -80,12 +88,15 @@ impl Zone {
         self.overlap_credit(from, to) + self.outside_credit(before) + self.outside_credit(after)
     }
 
-    /// As [`Self::precision_credit`] within one sample, which cannot be on both sides of the event.
+    /// As [`Self::precision_credit`], and quicker, for the whole sample that starts at `from`.
     #[inline(always)]
-    pub(super) fn sample_credit(&self, from: f64, to: f64) -> f64 {
-        let [before, after] = self.outside(from, to);
-        self.overlap_credit(from, to)
-            + self.outside_credit((before.0 + after.0, before.1 + after.1))
+    pub(super) fn sample_credit(&self, from: f64) -> f64 {
+        let distance = max(self.start - 1.0 - from, from - self.end);
+        // A ramp of width 1. Its top is a multiple of a half, and that half gives an eighth.
+        let ramp = |top: f64| max(max(top - 0.5, top / 4.0), 0.0);
+        let outside =
+            ramp(self.start - self.low - distance) + ramp(self.high - self.end - distance);
+        select_unpredictable(distance < 0.0, self.len(), outside)
     }
 
     #[inline(always)]
@@ -94,11 +105,11 @@ impl Zone {
             + ramp(self.high - self.end - near, far - near)
     }
 
-    /// The precision of an instant at this distance from the event.
+    /// The precision credit of an instant at this distance from the event.
     #[inline(always)]
-    pub(super) fn precision_at(&self, distance: f64) -> f64 {
+    pub(super) fn credit_at(&self, distance: f64) -> f64 {
         let farther = |room: f64| max(room - distance, 0.0);
-        (farther(self.start - self.low) + farther(self.high - self.end)) / self.len()
+        farther(self.start - self.low) + farther(self.high - self.end)
     }
 
     pub(super) fn precision_distance(&self, from: f64, to: f64) -> f64 {
@@ -161,6 +172,14 @@ pub(super) struct Credit {
 }
 
 impl Credit {
+    /// Adds the prediction `[from, to)`, and the gap since the one before it ended at `left`.
+    #[inline(always)]
+    pub(super) fn add(&mut self, zone: &Zone, left: f64, from: f64, to: f64) {
+        self.predicted += to - from;
+        self.precision += zone.precision_credit(from, to);
+        self.recall += zone.overlap_credit(from, to) + zone.recall_credit(left, from);
+    }
+
     /// NaN without predictions.
     #[inline(always)]
     pub(super) fn precision(&self, zone: &Zone) -> f64 {
