@@ -3,6 +3,7 @@
 //! A threshold inside a bin flags all that its upper edge flags, and no more than its lower edge
 //! does. Both are bit masks, from which a protocol can bound its score over the whole bin.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use fearless_simd::prelude::*;
@@ -16,12 +17,14 @@ use crate::simd::{BLOCK, pack_floats, vectorised};
 
 /// About how many of a thousand samples each edge flags. Bins are finer at both ends, where a few
 /// samples change the number of runs by a large factor.
-const EDGES: [usize; 17] =
-    [4, 10, 22, 45, 80, 120, 170, 250, 370, 540, 720, 850, 930, 970, 987, 994, 997];
+const EDGES: [usize; 16] =
+    [4, 10, 22, 45, 80, 120, 170, 250, 370, 540, 720, 850, 930, 970, 990, 997];
 /// The edges are quantiles of at most this many samples.
 const SAMPLE: usize = 4096;
 /// A score that one sample in this many has gets a bin to itself.
 const SAMPLES_PER_TIE: usize = 24;
+/// The order of a larger bin takes too much memory to keep for the next search.
+const MOST_KEPT: usize = 1 << 18;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Bins {
@@ -77,17 +80,20 @@ impl Bins {
 
 impl Bin<'_> {
     /// Its samples that are not sure, sorted when first asked for.
-    pub(crate) fn order(&self, scores: Scores) -> &Order {
-        self.order.get_or_init(|| Order::among(scores, &self.possible.except(self.sure)))
+    pub(crate) fn order(&self, scores: Scores) -> Cow<'_, Order> {
+        let sort = || Order::among(scores, &self.possible.except(self.sure));
+        if self.possible.count() - self.sure.count() > MOST_KEPT {
+            Cow::Owned(sort())
+        } else {
+            Cow::Borrowed(self.order.get_or_init(sort))
+        }
     }
 
     /// The fewest runs of alarms that miss every event, at any of its thresholds.
     ///
     /// A possible run that has a sure sample and no anomalous one holds at least one such run.
     pub(crate) fn least_stray_runs(&self, truth: &Labels) -> usize {
-        let count =
-            || vectorised!(count_stray(self.sure.words(), self.possible.words(), truth.words()));
-        *self.stray_runs.get_or_init(count)
+        *self.stray_runs.get_or_init(|| self.possible.n_runs_holding(self.sure, truth))
     }
 }
 
@@ -137,22 +143,4 @@ fn flag_each<S: Simd>(simd: S, scores: Scores, thresholds: &[f64]) -> Vec<Vec<u6
         }
     }
     masks
-}
-
-/// Read a mask as one long number. To add some bits of a run of ones to it sends a carry to the
-/// zero just past that run, however many bits they are. So one sum marks the runs that hold any.
-#[simd]
-fn count_stray<S: Simd>(_: S, sure: &[u64], possible: &[u64], truth: &[u64]) -> usize {
-    let (mut count, mut carries) = (0, [false; 2]);
-    for ((&sure, &possible), &truth) in sure.iter().zip(possible).zip(truth) {
-        let mark = |seeds: u64, carry: &mut bool| {
-            let sum = u128::from(possible) + u128::from(seeds) + u128::from(*carry);
-            *carry = sum >> 64 != 0;
-            sum as u64 & !possible
-        };
-        let (has_sure, is_hit) =
-            (mark(sure, &mut carries[0]), mark(possible & truth, &mut carries[1]));
-        count += (has_sure & !is_hit).count_ones() as usize;
-    }
-    count + usize::from(carries[0] && !carries[1])
 }

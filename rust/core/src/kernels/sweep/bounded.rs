@@ -53,7 +53,7 @@ impl Series<'_> {
             vectorised!(catch_up(&mut state, flagged.replace(bin.possible), bin.sure));
             match bin.only_score {
                 Some(threshold) => offer(threshold, &state, contest),
-                None => vectorised!(sweep_order(bin.order(self.scores), &mut state, contest)),
+                None => vectorised!(sweep_order(&bin.order(self.scores), &mut state, contest)),
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::kernels::series::Series;
 use crate::kernels::sweep::{
     Bin, Bounded, Contest, ExactSum, GrowingRuns, Incremental, Run, Turns,
 };
-use crate::memory::filled;
+use crate::memory::{Gather, filled};
 use crate::options::{Choice, Fields};
 
 /// The protocol of [`range_based`], with its options.
@@ -139,6 +139,22 @@ impl RangeBased {
             + (1.0 - self.alpha) * self.overlap(event, cover, self.bias)
     }
 
+    /// For each event, what `runs` cover of it. They are in order.
+    fn covers(&self, truth: &Labels, mut runs: &[Range<usize>]) -> impl Iterator<Item = Cover> {
+        truth.runs().iter().map(move |event| {
+            runs = &runs[runs.iter().take_while(|run| run.end <= event.start).count()..];
+            let mut cover = Cover::default();
+            for run in runs.iter().take_while(|run| run.start < event.end) {
+                let shared = |part: Range<usize>| {
+                    Moments::of(run.start.max(part.start)..run.end.min(part.end))
+                };
+                cover.weight += self.bias.weight(event, shared);
+                cover.pieces += 1;
+            }
+            cover
+        })
+    }
+
     #[inline(always)]
     fn run_precision(&self, run: &Range<usize>, events: &RunIndex) -> f64 {
         self.overlap(run, Cover::of(run, events, self.precision_bias), self.precision_bias)
@@ -172,15 +188,17 @@ impl Rules<Rates> for RangeBased {
     }
 
     fn add_up(&self, truth: &Labels, flagged: &Labels) -> Totals {
-        let (events, runs) = (RunIndex::new(truth), RunIndex::new(flagged));
-        let precision: f64 = runs.runs.iter().map(|run| self.run_precision(run, &events)).sum();
-        let recall: f64 = events
+        // Runs that meet no event add nothing but their number.
+        let (events, hits) = (RunIndex::new(truth), flagged.runs_meeting(truth));
+        let precision = hits.iter().fold(0.0, |sum, run| sum + self.run_precision(run, &events));
+        let recall = events
             .runs
             .iter()
-            .map(|event| self.event_recall(event, Cover::of(event, &runs, self.bias)))
+            .zip(self.covers(truth, &hits))
+            .map(|(event, cover)| self.event_recall(event, cover))
             .sum();
         Totals::new(
-            Share { part: precision, whole: runs.runs.len() as f64 },
+            Share { part: precision, whole: flagged.n_runs() as f64 },
             Share { part: recall, whole: events.runs.len() as f64 },
         )
     }
@@ -288,12 +306,9 @@ impl Bounded for Sweep<'_> {
         for run in &hits {
             self.precision.replace(0.0, self.protocol.run_precision(run, &self.events));
         }
-        for (event, cover) in self.events.runs.iter().zip(&mut self.covers) {
-            let first = hits.partition_point(|run| run.end <= event.start);
-            let pieces = hits[first..].iter().take_while(|run| run.start < event.end).count();
-            let weight = self.protocol.bias.weight(event, |part| flagged.moments_in(part));
-            *cover = Cover { weight, pieces };
-            self.recall.replace(0.0, self.protocol.event_recall(event, *cover));
+        self.covers = self.protocol.covers(self.truth, &hits).gather();
+        for (event, &cover) in self.events.runs.iter().zip(&self.covers) {
+            self.recall.replace(0.0, self.protocol.event_recall(event, cover));
         }
     }
 }

@@ -166,7 +166,7 @@ impl Counts {
     fn of(truth: &Labels, flagged: &Labels, charge: Charge) -> Self {
         Self {
             detected: truth.runs_met_by(flagged),
-            stray_runs: flagged.runs().len() - flagged.runs_met_by(truth),
+            stray_runs: flagged.n_runs_holding(flagged, truth),
             stray_samples: flagged.count() - flagged.count_common(truth),
             ..Self::none(truth, charge)
         }
