@@ -39,6 +39,7 @@ def count_refusals(call, sample, step):
     """Raises the cap until the call succeeds, and checks that it is right in spite of the rest."""
     expected = pickle.dumps(call(sample))
     for refusals in range(2**30 // step):
+        faulthandler.dump_traceback_later(60, exit=True)  # a hang is a failure too
         try:
             with room_for(refusals * step):
                 result = call(sample)
@@ -55,7 +56,6 @@ def main(rows, variant, kilobytes, *names):
         os.chdir(folder)
         for name, call in CALLS.items():
             if name.startswith(names or ""):
-                faulthandler.dump_traceback_later(60, exit=True)  # a hang is a failure too
                 print(name, end=": ", flush=True)
                 print(count_refusals(call, sample, 1024 * int(kilobytes)))
 

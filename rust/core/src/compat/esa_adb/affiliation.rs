@@ -24,7 +24,7 @@ pub(super) fn score(timeline: &Timeline, alarms: &Events, options: Options) -> F
         .map(|place| Some(rates(&parts, place, length, &alarms, options.as_published)))
         .gather();
     let place_of = |start: i64| parts.partition_point(|&[_, end]| end < start);
-    for row in timeline.labels.iter().filter(|row| !row.is_selected) {
+    for row in timeline.labels.iter().paced().filter(|row| !row.is_selected) {
         zones[place_of(row.start)] = None;
     }
 

@@ -4,6 +4,7 @@ use std::f64::consts::E;
 
 use super::timeline::{Timeline, length_of, times, union_of};
 use super::{Label, ratio};
+use crate::cancel::Paced;
 use crate::data::intervals::Events;
 use crate::data::sorting::sort_by_key;
 use crate::data::statistics::{mean, span_of};
@@ -41,7 +42,8 @@ pub(super) fn detect(timeline: &Timeline, alarms: &Events) -> Detections {
     }
 
     let labelled = union_of(&timeline.labels, 0);
-    let n_false = alarms.bounds().iter().filter(|&&x| labelled.meeting(x).is_empty()).count();
+    let n_false =
+        alarms.bounds().iter().paced().filter(|&&x| labelled.meeting(x).is_empty()).count();
     let false_time = length_of(alarms) - length_of(&alarms.intersection(&labelled));
     let normal_time = timeline.length - length_of(&labelled);
     let quiet_share = 1.0 - false_time as f64 / normal_time.max(1) as f64;

@@ -5,6 +5,7 @@
 //! `[a, b)` is `[2a, 2b - 1]`, and the two overlap exactly when they would in continuous time.
 
 use super::{Label, Prediction};
+use crate::cancel::Paced;
 use crate::data::intervals::Events;
 use crate::data::sorting::merge_sort_by_key;
 use crate::data::statistics::span_of;
@@ -59,7 +60,7 @@ impl Timeline {
 
     /// The rows of each selected event.
     pub(super) fn events(&self) -> impl Iterator<Item = &[Label]> {
-        self.selected.chunk_by(|a, b| a.event == b.event)
+        self.selected.chunk_by(|a, b| a.event == b.event).paced()
     }
 
     /// The first value holds back to the start of the span, and the last on to its end.

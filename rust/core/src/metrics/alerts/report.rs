@@ -177,7 +177,7 @@ impl Matcher<'_> {
                 totals.n_false_pages += usize::from(page.is_false);
                 totals.n_useful_pages += usize::from(!page.is_false && !page.is_repeat);
             }
-            for target in targets {
+            for target in targets.iter().paced() {
                 if let Some(catch) = self.catches[target.row] {
                     totals.catch(target, catch.delay);
                 }
