@@ -108,7 +108,10 @@ def _rows(ranges: Any, name: str) -> list[Any]:
         if hasattr(ranges, "__array__"):
             table = np.asanyarray(ranges)  # a masked bound becomes None, and is refused
             if table.dtype.kind == "i" and table.shape[1:] == (2,):
-                return list(zip(*table.T.tolist(), strict=True))
+                pairs: list[Any] = []
+                for start in range(0, len(table), 100_000):  # Ctrl-C waits for each piece
+                    pairs += zip(*table[start : start + 100_000].T.tolist(), strict=True)
+                return pairs
             return list(table.tolist() if table.dtype.kind in "iuf" else table)
         if not isinstance(ranges, str | bytes):
             return as_items(ranges, name)
