@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import mmap
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -9,8 +10,6 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from contextlib import ExitStack
 from importlib.util import find_spec
 from typing import Any
-
-import numpy as np
 
 from ..._extras import require
 from ..._inputs.options import as_count
@@ -43,8 +42,7 @@ class Workers:
         while True:
             while len(running) < most and (task := next(tasks, None)):
                 if self.executor is None:
-                    # Python waits for ever on a new thread that runs out of memory as it starts.
-                    np.empty(_BYTES_FOR_A_THREAD, np.uint8)
+                    _check_room_for_a_thread()
                 try:
                     running.add(pool.submit(Task.run, task))
                 except MemoryError:
@@ -71,6 +69,14 @@ class Workers:
         # After Ctrl-C or an error, running tasks end on their own and are not waited for.
         stack.push(lambda failed, *_: pool.shutdown(wait=not failed, cancel_futures=True))
         return pool
+
+
+def _check_room_for_a_thread() -> None:
+    """Python waits for ever on a new thread that runs out of memory as it starts."""
+    try:
+        mmap.mmap(-1, _BYTES_FOR_A_THREAD, access=mmap.ACCESS_COPY).close()
+    except OSError as error:
+        raise MemoryError("there is not enough memory to start a thread") from error
 
 
 def _usable_cores() -> int:
