@@ -2,7 +2,7 @@
 //!
 //! Such buffers are made and grown by the functions here. When memory is refused, those unwind to
 //! [`within_memory`], so no kernel needs a way out of its own. They also report to
-//! [`progress`], since a new buffer means a pass over it.
+//! `progress`, since a new buffer means a pass over it.
 //!
 //! Small allocations abort if they fail, as everywhere in Rust. So a buffer is also refused if it
 //! would leave no room for them.

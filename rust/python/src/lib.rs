@@ -100,7 +100,9 @@ fn run<T: Send>(
     let watched = || tsadscore::cancellable(is_interrupted, || tsadscore::within_memory(kernel));
     let result = if samples < SMALL { watched() } else { py.detach(watched) };
     let value = result.map_err(|error| PyErr::take(py).unwrap_or_else(|| exception(error)))?;
-    memory::check_room(py)?;
+    if samples >= SMALL || memory::is_check_due() {
+        memory::check_room(py)?;
+    }
     Ok(value)
 }
 

@@ -1,6 +1,8 @@
 //! Conversions that grow with the input, and raise `MemoryError` where PyO3's would abort or panic.
 
 use std::ops::Deref;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
 
 use numpy::{Element, IntoPyArray, PyArray1};
 use pyo3::exceptions::PyMemoryError;
@@ -19,7 +21,7 @@ pub fn guarded<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
 /// make a dict, a tuple or a float.
 #[allow(unsafe_code)]
 pub fn check_room(_: Python<'_>) -> PyResult<()> {
-    const BYTES: usize = 16 << 10;
+    const BYTES: usize = 48 << 10;
     // SAFETY: the thread is attached to the interpreter.
     let block = unsafe { pyo3::ffi::PyMem_Malloc(BYTES) };
     if block.is_null() {
@@ -28,6 +30,15 @@ pub fn check_room(_: Python<'_>) -> PyResult<()> {
     // SAFETY: the block was just allocated by the matching function, and is not used.
     unsafe { pyo3::ffi::PyMem_Free(block) };
     Ok(())
+}
+
+/// Whether a short call is to check the room. Small results take long to use up what one check found.
+pub fn is_check_due() -> bool {
+    static CALLS: AtomicU8 = AtomicU8::new(0);
+    // A count that another thread overwrites does no harm, and a locked one would cost as much as a check.
+    let calls = CALLS.load(Relaxed).wrapping_add(1);
+    CALLS.store(calls, Relaxed);
+    calls.is_multiple_of(8)
 }
 
 /// As `collect`.

@@ -7,10 +7,10 @@ use numpy::prelude::*;
 
 use pyo3::prelude::*;
 use tsadscore::memory::Gather;
-use tsadscore::{Error, Series};
+use tsadscore::{Error, Series, within_memory};
 
 use crate::data::arrays::{self, Array, Slice};
-use crate::{PACKED, refusal, run};
+use crate::{PACKED, SMALL, refusal, run};
 
 #[pyclass(frozen, module = "tsadscore._core")]
 pub struct Labels(pub tsadscore::Labels);
@@ -24,8 +24,11 @@ impl Labels {
         let is_bool = values.dtype().kind() == b'b';
         let scan = || match slice {
             // NumPy's true may be any byte but 0, and such bytes are no sign of positions.
-            Slice::U8(bytes) if is_bool => tsadscore::Labels::new(bytes)
-                .or_else(|_| tsadscore::Labels::new(&bytes.iter().map(|&byte| byte != 0).gather())),
+            Slice::U8(bytes) if is_bool => tsadscore::Labels::new(bytes).or_else(|_| {
+                within_memory(|| {
+                    tsadscore::Labels::new(&bytes.iter().map(|&byte| byte != 0).gather())
+                })
+            }),
             Slice::U8(values) => tsadscore::Labels::new(values),
             Slice::I8(values) => tsadscore::Labels::new(values),
             Slice::I32(values) => tsadscore::Labels::new(values),
@@ -33,7 +36,9 @@ impl Labels {
             Slice::F32(values) => tsadscore::Labels::new(values),
             Slice::F64(values) => tsadscore::Labels::new(values),
         };
-        let labels = run(values.py(), values.len() / PACKED, || Ok(scan()))?;
+        // Nearly every call starts here, so a short scan, which guards itself, skips the cost of `run`.
+        let size = values.len() / PACKED;
+        let labels = if size < SMALL { scan() } else { run(values.py(), size, || Ok(scan()))? };
         labels.map(Self).map_err(|error| refusal(error, |error| explain(error, name)))
     }
 
