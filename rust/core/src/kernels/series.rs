@@ -32,7 +32,7 @@ pub struct Series<'a> {
     n_unscored: OnceCell<usize>,
     order: OnceCell<Order>,
     peaks: OnceCell<Vec<f64>>,
-    bins: OnceCell<Bins>,
+    bins: OnceCell<Bins<'static>>,
 }
 
 /// What is worth computing ahead of some metrics, because it can stand in for other work.
@@ -109,7 +109,7 @@ impl<'a> Series<'a> {
         self.order.get().map_or_else(unordered, |order| &order.tally)
     }
 
-    pub(crate) fn bins(&self) -> &Bins {
+    pub(crate) fn bins(&self) -> &Bins<'static> {
         self.bins.get_or_init(|| Bins::of(self.scores))
     }
 

@@ -20,7 +20,6 @@ pub(crate) use levels::levels;
 pub(crate) use order::Order;
 pub(crate) use peaks::Peaks;
 pub(crate) use ranks::Ranks;
-#[cfg(test)]
 pub(crate) use sort::sort_descending;
 pub(crate) use tally::Tally;
 pub(crate) use weighted::WeightedRanks;

@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::{Bin, Contest, Incremental};
+use super::{Bin, Bins, Contest, Incremental};
 use crate::cancel::progress_at;
 use crate::data::labels::Labels;
 use crate::kernels::ranking::Order;
@@ -44,16 +44,25 @@ impl Series<'_> {
             let (precision, recall) = state.rates();
             contest.foresee(precision, recall);
         }
+        self.sweep_bins(self.bins(), &mut state, contest);
+    }
+
+    fn sweep_bins(&self, bins: &Bins, state: &mut impl Bounded, contest: &mut impl Contest) {
         let mut flagged = None;
-        for bin in self.bins().iter() {
-            let (precision, recall) = vectorised!(ceiling(&state, &bin));
+        for bin in bins.iter() {
+            let (precision, recall) = vectorised!(ceiling(state, &bin));
             if !contest.is_open_to(precision, recall) {
                 continue;
             }
-            vectorised!(catch_up(&mut state, flagged.replace(bin.possible), bin.sure));
+            if let Some(parts) = bin.parts(self.scores) {
+                self.sweep_bins(&parts, state, contest);
+                flagged = None;
+                continue;
+            }
+            vectorised!(catch_up(state, flagged.replace(bin.possible), bin.sure));
             match bin.only_score {
-                Some(threshold) => offer(threshold, &state, contest),
-                None => vectorised!(sweep_order(&bin.order(self.scores), &mut state, contest)),
+                Some(threshold) => offer(threshold, state, contest),
+                None => vectorised!(sweep_order(bin.order(self.scores), state, contest)),
             }
         }
     }
