@@ -13,7 +13,7 @@ use fearless_simd_macros::simd;
 
 use super::buckets::{Buckets, QUANTILES, accumulate, spaced};
 use crate::cancel::progress;
-use crate::memory::Grow;
+use crate::memory::{Grow, zeros};
 use crate::simd::vectorised;
 
 /// Up to this length, comparing is quicker than fitting buckets.
@@ -95,7 +95,7 @@ impl<T: Tag> Sorter<T> {
             *place = buckets.of(x);
         }
         // Counting and moving in one loop would make each load wait for the store before it.
-        let mut bounds = vec![0_u32; buckets.len() + 1];
+        let mut bounds: Vec<u32> = zeros(buckets.len() + 1);
         let sizes = &mut bounds[1..];
         for (rank, &bucket) in self.ranks.iter_mut().zip(&self.places) {
             let size = &mut sizes[bucket as usize];

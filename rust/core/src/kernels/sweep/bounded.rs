@@ -44,19 +44,27 @@ impl Series<'_> {
             let (precision, recall) = state.rates();
             contest.foresee(precision, recall);
         }
-        self.sweep_bins(self.bins(), &mut state, contest);
+        self.sweep_bins(self.bins(), None, &mut state, contest);
     }
 
-    fn sweep_bins(&self, bins: &Bins, state: &mut impl Bounded, contest: &mut impl Contest) {
-        let mut flagged = None;
+    /// `flagged` is what `state` has flagged, if that is known. Returns whether it ends up having
+    /// flagged all of `bins`.
+    fn sweep_bins<'a>(
+        &self,
+        bins: &'a Bins,
+        mut flagged: Option<&'a Labels>,
+        state: &mut impl Bounded,
+        contest: &mut impl Contest,
+    ) -> bool {
+        let mut is_open = false;
         for bin in bins.iter() {
             let (precision, recall) = vectorised!(ceiling(state, &bin));
-            if !contest.is_open_to(precision, recall) {
+            is_open = contest.is_open_to(precision, recall);
+            if !is_open {
                 continue;
             }
             if let Some(parts) = bin.parts(self.scores) {
-                self.sweep_bins(&parts, state, contest);
-                flagged = None;
+                flagged = self.sweep_bins(&parts, flagged, state, contest).then_some(bin.possible);
                 continue;
             }
             vectorised!(catch_up(state, flagged.replace(bin.possible), bin.sure));
@@ -65,6 +73,7 @@ impl Series<'_> {
                 None => vectorised!(sweep_order(bin.order(self.scores), state, contest)),
             }
         }
+        is_open && flagged.is_some()
     }
 }
 

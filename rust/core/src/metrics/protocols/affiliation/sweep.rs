@@ -2,13 +2,17 @@
 
 use super::ceiling::precision_ceiling;
 use super::zone::{Credit, Zone};
-use crate::data::labels::{Labels, RunIndex};
+use crate::data::labels::Labels;
 use crate::kernels::sweep::{Bin, Bounded, ExactSum, Incremental, OrderedSet};
-use crate::memory::Gather;
+use crate::memory::{Gather, Grow};
+
+const STRETCHES_PER_ZONE: usize = 32;
 
 pub(super) struct Sweep<'a> {
     truth: &'a Labels,
-    events: RunIndex<'a>,
+    /// The zone in which each stretch of `2^shift` samples begins. Few stretches hold a border.
+    first_zones: Vec<u32>,
+    shift: u32,
     zones: Vec<State>,
     /// The flagged samples that are anomalous.
     hits: OrderedSet,
@@ -49,13 +53,18 @@ impl State {
 impl<'a> Sweep<'a> {
     pub(super) fn new(truth: &'a Labels) -> Self {
         let (credit, left, right) = (Credit::default(), f64::NEG_INFINITY, f64::INFINITY);
+        let zones = Zone::all(truth);
+        let shift = (truth.len() / STRETCHES_PER_ZONE / zones.len().max(1)).max(1).ilog2();
+        let mut first_zones = Vec::new();
+        for (index, zone) in zones.iter().enumerate() {
+            first_zones.fill_to((zone.high.ceil() as usize).div_ceil(1 << shift), index as u32);
+        }
+        let state = |zone| State { zone, credit, precision: 0.0, left, right };
         Self {
             truth,
-            events: RunIndex::new(truth),
-            zones: Zone::all(truth)
-                .into_iter()
-                .map(|zone| State { zone, credit, precision: 0.0, left, right })
-                .gather(),
+            first_zones,
+            shift,
+            zones: zones.into_iter().map(state).gather(),
             hits: OrderedSet::empty(truth.len()),
             zones_predicted: 0,
             precision: ExactSum::default(),
@@ -94,7 +103,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn split_gap(&mut self, index: usize, sample: usize, from: f64, to: f64) {
-        let (state, event) = (&mut self.zones[index], &self.events.runs[index]);
+        let (state, event) = (&mut self.zones[index], &self.truth.runs()[index]);
         let in_event = |hit: &usize| event.contains(hit);
         let left =
             self.hits.before(sample).filter(in_event).map_or(state.left, |hit| hit as f64 + 1.0);
@@ -118,14 +127,16 @@ impl<'a> Sweep<'a> {
 impl Incremental for Sweep<'_> {
     #[inline(always)]
     fn flag(&mut self, sample: usize) {
-        let previous = self.events.started_before(sample + 1).saturating_sub(1);
-        let Some(state) = self.zones.get(previous) else { return };
-        let (from, border) = (f64::from(sample as u32), state.zone.high);
-        if from + 0.5 == border {
-            self.add_halves(previous, sample);
+        let Some(&first) = self.first_zones.get(sample >> self.shift) else { return };
+        let (from, mut index) = (f64::from(sample as u32), first as usize);
+        while self.zones[index].zone.high <= from {
+            index += 1;
+        }
+        if self.zones[index].zone.high == from + 0.5 {
+            self.add_halves(index, sample);
         } else {
             self.add(
-                previous + usize::from(from >= border),
+                index,
                 sample,
                 (from, from + 1.0),
                 #[inline(always)]
