@@ -52,7 +52,9 @@ pub fn stretched<'a>(scores: impl Into<Scores<'a>>, len: usize) -> Result<Vec<f6
     let mut control = within_memory(|| Ok(zeros(len)))?;
     let rows_per_row = scores.len() as f64 / len as f64;
     for (row, score) in control.iter_mut().enumerate() {
-        *score = scores.get((((row as f64 + 0.5) * rows_per_row) as usize).min(scores.len() - 1));
+        *score = scores.get(
+            (((f64::from(row as u32) + 0.5) * rows_per_row) as u32 as usize).min(scores.len() - 1),
+        );
     }
     Ok(control)
 }

@@ -1,11 +1,15 @@
 //! Samples from the highest score down.
 
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
 use super::Tally;
 use super::sort::sort_descending;
+use crate::cancel::Paced;
 use crate::data::labels::Labels;
 use crate::data::scores::Scores;
-use crate::memory::{Gather, with_room, zeros};
-use crate::simd::BLOCK;
+use crate::memory::{Gather, zeros};
+use crate::simd::{BLOCK, vectorised};
 
 /// Scored samples in the order in which a falling threshold flags them.
 #[derive(Debug, Clone)]
@@ -24,15 +28,11 @@ impl Order {
 
     /// Of the samples that `chosen` flags.
     pub(crate) fn among(scores: Scores, chosen: &Labels) -> Self {
-        let mut samples = with_room(chosen.count());
-        for (block, mut word) in chosen.words().iter().copied().enumerate() {
-            samples.extend((0..word.count_ones()).map(|_| {
-                let bit = word.trailing_zeros();
-                word &= word - 1;
-                (block * BLOCK) as u32 + bit
-            }));
-        }
-        Self::new(samples.iter().map(|&sample| scores.get(sample as usize)).gather(), samples)
+        let samples = vectorised!(positions(chosen));
+        Self::new(
+            samples.iter().paced().map(|&sample| scores.get(sample as usize)).gather(),
+            samples,
+        )
     }
 
     fn new(mut values: Vec<f64>, mut samples: Vec<u32>) -> Self {
@@ -56,4 +56,24 @@ impl Order {
         let ends = self.tally.at_least().iter().map(|&end| end as usize);
         ends.map(move |end| &self.samples[std::mem::replace(&mut start, end)..end])
     }
+}
+
+/// Compiled for each instruction set, for the sake of its bit counts.
+#[simd]
+fn positions<S: Simd>(_: S, chosen: &Labels) -> Vec<u32> {
+    const UNROLL: usize = 8;
+    let (mut samples, mut len): (Vec<u32>, _) = (zeros(chosen.count() + UNROLL), 0);
+    for (block, mut word) in chosen.words().iter().copied().enumerate() {
+        // To write a few too many is quicker than a loop whose length cannot be predicted.
+        while word != 0 {
+            let n_left = word.count_ones() as usize;
+            for sample in &mut samples[len..len + UNROLL] {
+                *sample = (block * BLOCK) as u32 + word.trailing_zeros();
+                word &= word.wrapping_sub(1);
+            }
+            len += n_left.min(UNROLL);
+        }
+    }
+    samples.truncate(len);
+    samples
 }

@@ -18,8 +18,7 @@ use crate::simd::{BLOCK, pack_floats, vectorised};
 
 /// About how many of a thousand samples each edge flags. Bins are finer at both ends, where a few
 /// samples change the number of runs by a large factor.
-const EDGES: [usize; 16] =
-    [4, 10, 22, 45, 80, 120, 170, 250, 370, 540, 720, 850, 930, 970, 990, 997];
+const EDGES: [usize; 13] = [8, 20, 45, 80, 125, 180, 250, 340, 460, 620, 800, 930, 985];
 /// The edges are quantiles of at most this many samples.
 const SAMPLE: usize = 4096;
 /// A score that one sample in this many has gets a bin to itself.

@@ -14,7 +14,7 @@ use crate::kernels::series::Series;
 use crate::simd::vectorised;
 
 /// Bounds cost more than they save on fewer samples than this, or with events this close together.
-const LEAST_SAMPLES: usize = 2048;
+const LEAST_SAMPLES: usize = 1024;
 const LEAST_SAMPLES_PER_EVENT: usize = 256;
 
 /// A running score that can also tell how good a bin's thresholds could be.

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::{Protocol, Rates, Rules, Share, Totals};
+use crate::cancel::Paced;
 use crate::data::labels::{AsLabels, Labels, Moments, RunIndex};
 use crate::data::scores::Scores;
 use crate::error::{Result, check_range};
@@ -141,7 +142,7 @@ impl RangeBased {
 
     /// For each event, what `runs` cover of it. They are in order.
     fn covers(&self, truth: &Labels, mut runs: &[Range<usize>]) -> impl Iterator<Item = Cover> {
-        truth.runs().iter().map(move |event| {
+        truth.runs().iter().paced().map(move |event| {
             runs = &runs[runs.iter().take_while(|run| run.end <= event.start).count()..];
             let mut cover = Cover::default();
             for run in runs.iter().take_while(|run| run.start < event.end) {
@@ -190,7 +191,8 @@ impl Rules<Rates> for RangeBased {
     fn add_up(&self, truth: &Labels, flagged: &Labels) -> Totals {
         // Runs that meet no event add nothing but their number.
         let (events, hits) = (RunIndex::new(truth), flagged.runs_meeting(truth));
-        let precision = hits.iter().fold(0.0, |sum, run| sum + self.run_precision(run, &events));
+        let precision =
+            hits.iter().paced().fold(0.0, |sum, run| sum + self.run_precision(run, &events));
         let recall = events
             .runs
             .iter()

@@ -18,7 +18,7 @@ use fearless_simd_macros::simd;
 use super::near::{Near, Surface};
 use super::zones::{Leader, Zones};
 use super::{Areas, Variant};
-use crate::cancel::{progress, progress_at};
+use crate::cancel::{Paced, progress, progress_at};
 use crate::kernels::sweep::Step;
 use crate::memory::filled;
 use crate::simd::vectorised;
@@ -170,7 +170,7 @@ impl<S: Simd> Tile<S> {
         // Each label in the buffer adds half its value to the positives. TSB-AD counts only the
         // flagged ones, in `advance`. The others count all, so flag them here just to add them up.
         if surface.variant != Variant::TsbAd {
-            for &near in surface.near.iter().filter(|near| near.reach > 0) {
+            for &near in surface.near.iter().paced().filter(|near| near.reach > 0) {
                 tile.flag(near);
             }
         }

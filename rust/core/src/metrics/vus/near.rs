@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Buffer, Variant};
+use crate::cancel::Paced;
 use crate::data::labels::{Labels, RunIndex};
 use crate::kernels::grid::{descending, linspace};
 use crate::kernels::ranking::Tally;
@@ -49,7 +50,7 @@ impl Surface {
             len: truth.len() as f64,
             n_anomalous: truth.count() as f64,
             n_scored: n_scored as f64,
-            near: samples.iter().map(near).gather(),
+            near: samples.iter().paced().map(near).gather(),
             steps,
         }
     }

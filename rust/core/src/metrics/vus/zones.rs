@@ -9,7 +9,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::Variant;
-use crate::cancel::progress;
+use crate::cancel::{Paced, progress};
 use crate::kernels::ranking::Order;
 use crate::kernels::series::Series;
 use crate::memory::{Gather, Grow};
@@ -61,7 +61,7 @@ impl<'a> Zones<'a> {
                 Leader { score: series.scores.max_in(event.clone()), since: 0, until: u32::MAX };
             Zone { first: event.start, last: event.end - 1, leader }
         };
-        let zones: Vec<Zone> = series.truth.runs().iter().map(zone).gather();
+        let zones: Vec<Zone> = series.truth.runs().iter().paced().map(zone).gather();
         Self { series, variant, counts: vec![zones.len() as u32], zones, former: Vec::new() }
     }
 
@@ -78,14 +78,19 @@ impl<'a> Zones<'a> {
         let present = self.zones.iter().map(|zone| zone.leader);
         let leaders: Vec<Leader> = self.former.iter().copied().chain(present).gather();
         let scores: Vec<f64> = leaders.iter().map(|leader| leader.score).gather();
-        Order::of((&scores).into()).samples.iter().map(|&place| leaders[place as usize]).gather()
+        Order::of((&scores).into())
+            .samples
+            .iter()
+            .paced()
+            .map(|&place| leaders[place as usize])
+            .gather()
     }
 
     fn grow(&mut self, half: usize) {
         let Self { series, variant, zones, former, counts } = self;
         progress(zones.len());
         let events = series.truth.runs();
-        for (index, zone) in zones.iter_mut().enumerate() {
+        for (index, zone) in zones.iter_mut().paced().enumerate() {
             let end = zone.last + half - variant.lag();
             // TimeEval's zone has one more sample, which counts if the next buffer covers it.
             let is_covered = |next: &Range<usize>| next.start <= end + 1 + half;

@@ -6,6 +6,7 @@ mod zone;
 
 use super::report::impl_report;
 use super::{Protocol, Rules, Share, Totals, weighted_mean};
+use crate::cancel::Paced;
 use crate::data::labels::{AsLabels, Labels};
 use crate::data::statistics::mean;
 use crate::error::Result;
@@ -68,7 +69,7 @@ impl Rules<AffiliationReport> for Affiliation {
 
     fn report(&self, truth: &Labels, flagged: &Labels) -> AffiliationReport {
         let (mut report, mut runs) = (AffiliationReport::default(), flagged.runs());
-        for zone in Zone::all(truth) {
+        for zone in Zone::all(truth).into_iter().paced() {
             runs = &runs[runs.iter().take_while(|run| run.end as f64 <= zone.low).count()..];
             report.add(
                 &zone,
@@ -110,7 +111,7 @@ impl AffiliationReport {
     fn add(&mut self, zone: &Zone, pieces: impl Iterator<Item = (f64, f64)>) {
         let (mut credit, mut left) = (Credit::default(), f64::NEG_INFINITY);
         let (mut to_event, mut to_prediction) = (0.0, 0.0);
-        for (from, to) in pieces {
+        for (from, to) in pieces.paced() {
             credit.add(zone, left, from, to);
             to_event += zone.precision_distance(from, to);
             to_prediction += zone.recall_distance(left, from);

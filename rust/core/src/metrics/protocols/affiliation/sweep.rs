@@ -2,6 +2,7 @@
 
 use super::ceiling::precision_ceiling;
 use super::zone::{Credit, Zone};
+use crate::cancel::Paced;
 use crate::data::labels::Labels;
 use crate::kernels::sweep::{Bin, Bounded, ExactSum, Incremental, OrderedSet};
 use crate::memory::{Gather, Grow};
@@ -35,7 +36,7 @@ impl State {
     fn of(zone: Zone, flagged: &Labels) -> Self {
         let (mut credit, mut last) = (Credit::default(), f64::NEG_INFINITY);
         let (mut left, mut right) = (f64::NEG_INFINITY, f64::INFINITY);
-        for (from, to) in zone.pieces(flagged) {
+        for (from, to) in zone.pieces(flagged).paced() {
             credit.add(&zone, std::mem::replace(&mut last, to), from, to);
             if from < zone.start {
                 left = to.min(zone.start);
@@ -64,7 +65,7 @@ impl<'a> Sweep<'a> {
             truth,
             first_zones,
             shift,
-            zones: zones.into_iter().map(state).gather(),
+            zones: zones.into_iter().paced().map(state).gather(),
             hits: OrderedSet::empty(truth.len()),
             zones_predicted: 0,
             precision: ExactSum::default(),
@@ -159,7 +160,7 @@ impl Bounded for Sweep<'_> {
     #[inline(always)]
     fn ceiling(&self, bin: &Bin) -> (f64, f64) {
         let mut total = 0.0;
-        for state in &self.zones {
+        for state in self.zones.iter().paced() {
             total += precision_ceiling(&state.zone, bin);
         }
         (total / self.zones.len() as f64, 1.0)
@@ -169,7 +170,7 @@ impl Bounded for Sweep<'_> {
         let hits = self.truth.words().iter().zip(flagged.words()).map(|(a, b)| a & b);
         self.hits = OrderedSet::of(hits.chain([0]).gather());
         (self.zones_predicted, self.precision, self.recall) = Default::default();
-        for state in &mut self.zones {
+        for state in self.zones.iter_mut().paced() {
             *state = State::of(state.zone, flagged);
             self.zones_predicted += u32::from(state.credit.predicted > 0.0);
             self.precision.replace(0.0, state.precision);
