@@ -22,6 +22,7 @@ def parse_arguments() -> argparse.Namespace:
         metavar="DIR",
         help="the folder that holds nab/ (default: $TSADSCORE_DATA, or ../shared/data)",
     )
+    parser.add_argument("--earlier", metavar="DIR", help="the folder that 0.1.0 is installed in")
     return parser.parse_intermixed_args()
 
 
@@ -29,6 +30,8 @@ def main() -> int:
     arguments = parse_arguments()
     if arguments.data:
         os.environ["TSADSCORE_DATA"] = arguments.data
+    if arguments.earlier:
+        os.environ["TSADSCORE_EARLIER"] = arguments.earlier
     machine.prepare()
     # Only now, because NumPy and the peers read their settings as they load.
     from .cases import select, select_long_runs

@@ -67,6 +67,14 @@ def labels_and_scores(
     return inputs
 
 
+def with_smooth_noise(size: str) -> Inputs:
+    """The usual input, with noise of the same spread that is a moving average of 50 samples."""
+    window = np.full(50, 50**-0.5)
+    return [
+        (y, np.convolve(scores - y, window, "same") + y) for y, scores in labels_and_scores(size)
+    ]
+
+
 def with_weights(inputs: Inputs) -> Inputs:
     """Adds a weight per sample to labels and scores, uniform in [0, 2) and of the scores' type."""
     rng = np.random.default_rng(len(inputs))  # a seed that no input has

@@ -6,6 +6,8 @@ from ..case import Case, LongRun
 from . import (
     alerts,
     benchmarks,
+    earlier,
+    evaluate,
     events,
     field,
     groups,
@@ -20,6 +22,7 @@ from . import (
 
 CASES = [
     *ranking.CASES,
+    *evaluate.CASES,
     *groups.CASES,
     *protocols.CASES,
     *telemetry.CASES,
@@ -31,6 +34,7 @@ CASES = [
     *thresholds.CASES,
     *leaderboard.CASES,
     *startup.CASES,
+    *earlier.CASES,
 ]
 LONG_RUNS = [
     *leaderboard.LONG_RUNS,

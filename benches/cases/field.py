@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import prts
-import scors
 import sklearn.metrics
 from sklearn.exceptions import UndefinedMetricWarning
 from tadpak.pak import pak
@@ -128,11 +127,6 @@ def _score_cases() -> Iterator[Case]:
 
     values, peer = partial(periodic_values, "20k"), Peer("TSB-AD", find_length_rank)
     yield _case("estimate_window 20k", tsadscore.estimate_window, values, 100, peer)
-
-    peer = _peer_for("roc_auc", "scors roc_auc", scors.roc_auc)
-    for size, speedup in [("20k", 1.5), ("1M", 2), ("10M", 2)]:
-        inputs = partial(labels_and_scores, size)
-        yield _case(f"evaluate {size}", tsadscore.evaluate, inputs, speedup, peer)
 
 
 def _protocol_cases() -> Iterator[Case]:

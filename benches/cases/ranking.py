@@ -12,7 +12,7 @@ import sklearn.metrics
 import tsadscore
 
 from .. import tuned_numpy
-from ..case import Call, Case, Inputs, Peer, Target, on_corpus, same
+from ..case import Call, Case, Inputs, Peer, Target, on_corpus, on_set, same
 from ..inputs import (
     DISTRIBUTIONS,
     LABEL_SHAPES,
@@ -34,10 +34,10 @@ class Variant:
 
 VARIANTS = [
     Variant("2%", ("100",), 2, None),
-    Variant("1%", USUAL_SIZES, 15, 3, {"share": 0.01}),
-    Variant("2%", USUAL_SIZES, 15, 3),
+    Variant("1%", USUAL_SIZES, 25, 3, {"share": 0.01}),
+    Variant("2%", USUAL_SIZES, 25, 3),
     Variant("10%", USUAL_SIZES, 15, 3, {"share": 0.1}),
-    Variant("50%", USUAL_SIZES, 5, 3, {"share": 0.5}),
+    Variant("50%", USUAL_SIZES, 8, 3, {"share": 0.5}),
     Variant("2%", ("10M",), 5, None),
     Variant("10%", ("10M",), 5, None, {"share": 0.1}),
     Variant("float32", USUAL_SIZES, 15, 3, {"score_dtype": "float32"}),
@@ -60,6 +60,11 @@ def _on_bool_labels(call: Call) -> Call:
 
 def _on_scored(call: Call) -> Call:
     return lambda labels, scores: call(labels[keep := scores == scores], scores[keep])
+
+
+def _at_both_widths(size: str) -> Inputs:
+    narrow = labels_and_scores(size, score_dtype="float32")
+    return list(zip(narrow, labels_and_scores(size), strict=True))
 
 
 def _cases(metric: str, sklearn_call: Call) -> Iterator[Case]:
@@ -90,6 +95,10 @@ def _cases(metric: str, sklearn_call: Call) -> Iterator[Case]:
                 partial(labels_and_scores, size, **variant.options),
                 targets(usable, variant.over_rust, variant.over_numpy),
             )
+    wide = Peer("tsadscore on float64", on_set(ours, 1), agrees=None)
+    for size in USUAL_SIZES:
+        inputs = partial(_at_both_widths, size)
+        yield Case(f"{metric} {size} widths", on_set(ours, 0), inputs, [Target([wide], 1.3)])
     corpus_calls = {name: on_corpus(call) for name, call in calls.items()}
     yield Case(f"{metric} NAB", on_corpus(ours), nab_corpus, targets(corpus_calls, 2, None))
 
