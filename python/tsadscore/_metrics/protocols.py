@@ -26,7 +26,7 @@ def pointwise(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) -> 
     >>> pointwise([0, 1, 1, 0], [0, 1, 0, 1])
     {'precision': 0.5, 'recall': 0.5, 'f1': 0.5, 'tp': 1, 'fp': 1, 'fn': 1}
     """
-    report: PointReport = _score(y_true, y_pred, by, "pointwise", {})
+    report: PointReport = _score(y_true, y_pred, by, "pointwise")
     return report
 
 
@@ -63,9 +63,8 @@ def point_adjusted(
     >>> point_adjusted([1, 1, 1, 0], [0, 0, 1, 0], k=0.5)["f1"]
     0.5
     """
-    report: PointReport = _score(
-        y_true, y_pred, by, "point_adjusted", {"k": k, "delay": delay, "weight": weight}
-    )
+    keywords = "k", "delay", "weight"
+    report: PointReport = _score(y_true, y_pred, by, "point_adjusted", keywords, (k, delay, weight))
     return report
 
 
@@ -80,7 +79,9 @@ def balanced_point_adjusted(
     >>> balanced_point_adjusted([1, 1, 0, 0, 0, 0], [1, 0, 0, 0, 1, 0])["fp"]
     3
     """
-    report: PointReport = _score(y_true, y_pred, by, "balanced_point_adjusted", {"width": width})
+    report: PointReport = _score(
+        y_true, y_pred, by, "balanced_point_adjusted", ("width",), (width,)
+    )
     return report
 
 
@@ -92,7 +93,7 @@ def composite(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) -> 
     >>> report["precision"], report["recall"]
     (1.0, 0.5)
     """
-    report: CompositeReport = _score(y_true, y_pred, by, "composite", {})
+    report: CompositeReport = _score(y_true, y_pred, by, "composite")
     return report
 
 
@@ -105,7 +106,7 @@ def segment_wise(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) 
     >>> segment_wise([1, 1, 0, 0, 0], [0, 1, 0, 1, 1])
     {'precision': 0.5, 'recall': 1.0, 'f1': 0.66..., 'n_events': 1, 'n_detected': 1}
     """
-    report: EventReport = _score(y_true, y_pred, by, "segment_wise", {})
+    report: EventReport = _score(y_true, y_pred, by, "segment_wise")
     return report
 
 
@@ -116,7 +117,7 @@ def event_wise(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) ->
     >>> event_wise([1, 1, 0, 0], [0, 1, 1, 0])["precision"]
     0.5
     """
-    report: EventReport = _score(y_true, y_pred, by, "event_wise", {})
+    report: EventReport = _score(y_true, y_pred, by, "event_wise")
     return report
 
 
@@ -147,13 +148,9 @@ def range_based(
     >>> range_based([1, 1, 1, 1, 0, 0], [0, 0, 0, 1, 1, 0])
     {'precision': 0.5, 'recall': 0.25, 'f1': 0.33...}
     """
-    options = {
-        "alpha": alpha,
-        "cardinality": cardinality,
-        "bias": bias,
-        "precision_bias": precision_bias,
-    }
-    report: Report = _score(y_true, y_pred, by, "range_based", options)
+    keywords = "alpha", "cardinality", "bias", "precision_bias"
+    values = alpha, cardinality, bias, precision_bias
+    report: Report = _score(y_true, y_pred, by, "range_based", keywords, values)
     return report
 
 
@@ -168,7 +165,7 @@ def affiliation(y_true: ArrayLike, y_pred: ArrayLike, *, by: By | None = None) -
     >>> report["precision"], report["precision_distance"]
     (0.6, array([0.5]))
     """
-    report: AffiliationReport = _score(y_true, y_pred, by, "affiliation", {})
+    report: AffiliationReport = _score(y_true, y_pred, by, "affiliation")
     return report
 
 
@@ -190,22 +187,30 @@ def etapr(
     >>> etapr([1, 1, 1, 1, 0], [0, 0, 1, 1, 0])["recall"]
     0.75
     """
-    report: Report = _score(y_true, y_pred, by, "etapr", {"theta_p": theta_p, "theta_r": theta_r})
+    report: Report = _score(y_true, y_pred, by, "etapr", ("theta_p", "theta_r"), (theta_p, theta_r))
     return report
 
 
-def _score(y_true: Any, y_pred: Any, by: By | None, name: str, options: dict[str, Any]) -> Any:
-    protocol = protocol_with(name, options) if options else _plain(name)
-    return on_flags(protocol.score, y_true, y_pred, by, ordered=protocol.depends_on_order)
-
-
-def protocol_with(name: str, options: dict[str, Any]) -> _core.Protocol:
+def _score(
+    y_true: Any,
+    y_pred: Any,
+    by: By | None,
+    name: str,
+    keywords: tuple[str, ...] = (),
+    values: tuple[Any, ...] = (),
+) -> Any:
     try:
-        return _core.Protocol(name, options)
+        protocol = _kept(name, keywords, *values) if values else _plain(name)
     except TypeError:  # rare, so only now are scalars such as NumPy's converted
-        return _core.Protocol(name, as_options(options))
+        protocol = _core.Protocol(name, as_options(dict(zip(keywords, values, strict=True))))
+    return on_flags(protocol.score, y_true, y_pred, by, ordered=protocol.depends_on_order)
 
 
 @lru_cache
 def _plain(name: str) -> _core.Protocol:
     return _core.Protocol(name, {})
+
+
+@lru_cache(typed=True)  # to read the options takes a quarter of a short call
+def _kept(name: str, keywords: tuple[str, ...], *values: Any) -> _core.Protocol:
+    return _core.Protocol(name, dict(zip(keywords, values, strict=True)))
