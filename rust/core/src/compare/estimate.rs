@@ -37,9 +37,11 @@ impl Estimate {
     }
 
     /// Of `metric`, pooled over series. `runs` has its [`Plan::totals`](crate::Plan::totals) for
-    /// each series, for each run of the detector. A run without a value counts as 0.
+    /// each series, for each run of the detector. A run without a value counts as a failure, as in
+    /// [`Better::with_failures`](crate::Better::with_failures).
     pub fn of_totals(metric: Metric, runs: &[Vec<Vec<Totals>>]) -> Self {
-        let value = |totals: &[Totals]| metric.of_totals(totals).max(0.0);
+        let value =
+            |totals: &[Totals]| metric.better().with_failures(&[metric.of_totals(totals)])[0];
         Self::of_runs(runs.iter().map(|series| {
             let (before, after) = (running_sums(series.iter()), running_sums(series.iter().rev()));
             let without = |own: usize| value(&added(&before[own], &after[series.len() - 1 - own]));
