@@ -1,9 +1,11 @@
 //! Error bars for one detector, and for the difference between two.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use super::Better;
 use super::jackknife::{Spread, blocks, leave_each_out, with_longest_scored};
 use crate::compat::tsb_ad::Figure;
-use crate::error::{Error, Result, check_lengths};
+use crate::error::{Error, Result};
 use crate::kernels::series::Series;
 use crate::memory::{Gather, within_memory};
 use crate::metrics::protocols::AnyProtocol;
@@ -47,6 +49,8 @@ pub struct Jackknife {
     /// If the value is 0, which leaves no spread to see, what a few catches would make of it.
     with_luck: Option<f64>,
     n_events: usize,
+    /// Tells whether another result is on the same labels, and so has the same blocks.
+    labels_hash: u64,
 }
 
 impl Series<'_> {
@@ -118,7 +122,15 @@ impl Series<'_> {
             let with_luck = (value == 0.0)
                 .then(|| with_longest_scored(self, LUCKY_CATCHES, f64::MAX, share))
                 .transpose()?;
-            Ok(Jackknife { value, without_blocks, longest_missed, with_luck, n_events })
+            let labels_hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&*self.truth);
+            Ok(Jackknife {
+                value,
+                without_blocks,
+                longest_missed,
+                with_luck,
+                n_events,
+                labels_hash,
+            })
         })
     }
 }
@@ -157,10 +169,16 @@ impl Jackknife {
     /// Both lose the same block at a time, so that the difficulty of its events cancels out.
     ///
     /// # Errors
-    /// A level that is not strictly between 0 and 1, or different numbers of events.
+    /// A level that is not strictly between 0 and 1, or results on different labels.
     pub fn minus(&self, other: &Self, level: f64) -> Result<Difference> {
         check_level(level)?;
-        check_lengths(self.n_events, other.n_events)?;
+        if self.labels_hash != other.labels_hash {
+            return Err(Error::out_of_range(
+                "other",
+                "a result on the same labels",
+                "one on others",
+            ));
+        }
         let value = self.value - other.value;
         let pairs = self.without_blocks.iter().zip(&other.without_blocks);
         let differences: Vec<f64> = pairs.map(|(own, other)| own - other).gather();
@@ -169,9 +187,9 @@ impl Jackknife {
             return Ok(Difference { value, low: -1.0, high: 1.0, p_value });
         };
         let do_blocks_agree = spread.standard_error < ROUNDING;
-        // Three catches lie about three standard errors from none.
-        let luck = self.with_luck.unwrap_or(0.0).max(other.with_luck.unwrap_or(0.0)).max(0.0) / 3.0;
-        spread.standard_error = spread.standard_error.hypot(luck);
+        // For a detector that caught nothing, a standard error is about what one catch is worth.
+        let with_luck = self.with_luck.unwrap_or(0.0).max(other.with_luck.unwrap_or(0.0)).max(0.0);
+        spread.standard_error = spread.standard_error.hypot(with_luck / LUCKY_CATCHES as f64);
         let margin = spread.margin(level);
         let (mut low, mut high, mut p_value) =
             (value - margin, value + margin, spread.p_value(value));

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::inputs::{count, flags, runs, seeded};
 use super::{assert_close, cases};
-use crate::{point_adjusted, random_guess};
+use crate::{Better, Series, point_adjusted, random_guess};
 
 proptest! {
     #![proptest_config(cases(150))]
@@ -30,6 +30,17 @@ proptest! {
         };
         assert_close(guess.probability, (0..1 << events.len()).map(term).sum());
     }
+}
+
+#[test]
+fn a_difference_needs_the_same_labels() {
+    let jackknife = |truth: [u8; 5]| {
+        let series = Series::new(&truth, &[0.9, 0.1, 0.4, 0.6, 0.2]).unwrap();
+        series.jackknife_of(Better::Higher, |rest| Ok(rest.roc_auc())).unwrap()
+    };
+    let own = jackknife([1, 0, 1, 0, 0]);
+    assert!(own.minus(&jackknife([1, 0, 1, 0, 0]), 0.95).is_ok());
+    assert!(own.minus(&jackknife([1, 0, 0, 1, 0]), 0.95).is_err());
 }
 
 #[test]
