@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import reprlib
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, cast
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from ._inputs.columns import Array
 
 __all__ = ["score"]
+
+_CATEGORIES = ("Anomaly", "Rare Event", "Communication Gap")
 
 
 def score(
@@ -204,6 +207,7 @@ def _selected_rows(log: Log, select: Any) -> Array:
         items = backend.keys_at(held, groups.first_rows())
         distinct = _distinct(items, name)
         refuse_near_misses(distinct, wanted, column)
+        _refuse_misspelt_categories(distinct, wanted, column)
         is_selected &= np.array([item in wanted for item in items])[groups.numbers()]
         if not is_selected.any():
             raise ValueError(
@@ -211,6 +215,23 @@ def _selected_rows(log: Log, select: Any) -> Array:
                 f"{reprlib.repr(list(distinct))}"
             )
     return is_selected
+
+
+def _refuse_misspelt_categories(
+    held: Collection[Any], wanted: Collection[Any], column: Any
+) -> None:
+    """Only the benchmark's words can be checked: "class_2" is no misspelling of "class_1"."""
+    left_out = {
+        name.casefold(): name for name in _CATEGORIES if name in held and name not in wanted
+    }
+    for value in wanted:
+        if not isinstance(value, str) or value in held:
+            continue
+        if near := difflib.get_close_matches(value.casefold(), left_out, 1, 0.75):
+            raise ValueError(
+                f"select[{column!r}] has {value!r}, which no row of labels has. Write "
+                f"{left_out[near[0]]!r} if you mean that, and otherwise leave it out."
+            )
 
 
 def _distinct(values: Any, name: str) -> dict[Any, None]:

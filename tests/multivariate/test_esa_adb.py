@@ -290,6 +290,8 @@ def test_a_lacking_column_is_named(column):
         ({"predictions": WIDE.a, **OPTIONS}, "predictions by channel"),
         ({"subsystems": SUBSYSTEMS | {"s3": "a"}}, "'a' is in two subsystems"),
         ({"select": {"Category": ["anomaly", RARE]}}, "'Anomaly' in one table and 'anomaly'"),
+        ({"select": {"Category": [ANOMALY, "Rare Evnt"]}}, "'Rare Evnt'.*Write 'Rare Event'"),
+        ({"select": {"Category": ["Anomalies", RARE]}}, "'Anomalies'.*Write 'Anomaly'"),
         ({"select": {"Category": "Fault"}}, "leaves no row.*Rare Event"),
         ({"select": ANOMALY}, "select must be a dict"),
         ({"labels": LABELS[:0]}, "no rows"),
@@ -303,6 +305,10 @@ def test_a_lacking_column_is_named(column):
 def test_errors_name_their_cause(changes, message):
     with pytest.raises((TypeError, ValueError), match=message):
         esa_adb.score(**{"labels": LABELS, "predictions": WIDE} | changes)
+
+
+def test_select_may_list_values_that_no_row_has():
+    check(score(ROWS, ALARMS, [ANOMALY, "Invalid Segment"]), score(ROWS, ALARMS), 0)
 
 
 def test_a_misspelt_channel_among_right_ones():
