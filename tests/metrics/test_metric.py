@@ -178,6 +178,8 @@ class TestValue:
             ("vus_pr", {"window": 100_001}, ValueError, "window.*100001"),
             ("pate", {"splits": 0}, ValueError, "splits"),
             ("tsb_ad.VUS-PR", {"thre": 1}, ValueError, "thre"),
+            ("tsb_ad.AUC-PR", {"slidingWindow": 5}, TypeError, "no option 'slidingWindow'"),
+            ("tsb_ad.PA-F1", {"thre": 9}, TypeError, "no option 'thre'"),
             ("false_alarm_rate", {"k": 1}, (TypeError, ValueError), "k"),
         ],
     )

@@ -79,7 +79,7 @@ OWN = {
         for name in naive.EXACT_SWEEPS
     },
     **{
-        f"tsb_ad.{key}": Own(tsb_ad.get_metrics, key, _TSB_AD)
+        f"tsb_ad.{key}": Own(tsb_ad.get_metrics, key, _TSB_AD if "VUS" in key else [])
         for key in ts.results.TsbAdMetrics.__annotations__
     },
 }
@@ -88,6 +88,8 @@ OWN = {
 def keywords(name):
     """The options in the signatures of a metric's own functions, with their defaults."""
     own = OWN[name]
+    if name.startswith("tsb_ad.") and "VUS" not in name:  # the options are those of VUS alone
+        return {}
     functions = [own.function, *([getattr(ts, own.protocol)] if own.protocol else [])]
     return {
         keyword: parameter.default

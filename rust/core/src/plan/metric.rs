@@ -183,7 +183,9 @@ impl Metric {
             Self::RocAuc { .. } | Self::AveragePrecision { .. } => has_anomalous && has_normal,
             Self::Vus(..) | Self::RangeAuc(..) => has_anomalous && has_normal,
             Self::TsbAd { figure, .. } if figure.is_area() => has_anomalous && has_normal,
-            _ => has_anomalous,
+            Self::TsbAd { .. } | Self::Best(..) | Self::AtThreshold(..) => has_anomalous,
+            Self::Pate { .. } | Self::PateF1(_) | Self::PointAdjustedArea => has_anomalous,
+            Self::PrecisionAtK { .. } | Self::NUnscored => has_anomalous,
         }
     }
 
@@ -204,7 +206,8 @@ impl Metric {
             Self::TsbAd { figure, .. } => {
                 !matches!(figure, Figure::AucPr | Figure::AucRoc | Figure::StandardF1)
             }
-            _ => true,
+            Self::Vus(..) | Self::RangeAuc(..) => true,
+            Self::Pate { .. } | Self::PateF1(_) | Self::PointAdjustedArea => true,
         }
     }
 
@@ -214,15 +217,35 @@ impl Metric {
             Self::RocAuc { unscored, .. }
             | Self::AveragePrecision { unscored }
             | Self::PrecisionAtK { unscored, .. } => unscored,
-            _ => None,
+            Self::Vus(..)
+            | Self::RangeAuc(..)
+            | Self::Pate { .. }
+            | Self::PateF1(_)
+            | Self::PointAdjustedArea
+            | Self::Best(..)
+            | Self::AtThreshold(..)
+            | Self::FalseAlarmRate
+            | Self::TsbAd { .. }
+            | Self::NUnscored => None,
         }
     }
 
+    /// What a series should prepare for it.
     pub(super) fn needs(self) -> Needs {
         match self {
             Self::Best(protocol, _) => protocol.sweep_needs(),
             Self::TsbAd { figure, .. } => figure.needs(),
-            _ => Needs::default(),
+            Self::RocAuc { .. }
+            | Self::AveragePrecision { .. }
+            | Self::PrecisionAtK { .. }
+            | Self::Vus(..)
+            | Self::RangeAuc(..)
+            | Self::Pate { .. }
+            | Self::PateF1(_)
+            | Self::PointAdjustedArea
+            | Self::AtThreshold(..)
+            | Self::FalseAlarmRate
+            | Self::NUnscored => Needs::default(),
         }
     }
 
@@ -250,9 +273,10 @@ impl Metric {
                 fields
             }
             Self::AtThreshold(protocol, _) => protocol.fields(),
-            Self::TsbAd { window, n_thresholds, .. } => {
+            Self::TsbAd { figure: Figure::VusPr | Figure::VusRoc, window, n_thresholds } => {
                 vec![("slidingWindow", window), ("thre", n_thresholds)]
             }
+            Self::TsbAd { .. } => Vec::new(),
             Self::PointAdjustedArea | Self::FalseAlarmRate | Self::NUnscored => Vec::new(),
         }
     }
