@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import tsadscore as ts
@@ -53,3 +54,13 @@ def pass_each_length_limit():
 @pytest.mark.parametrize("check", [reach_and_pass_each_option_limit, pass_each_length_limit])
 def test_limits(check):
     run_capped(check)
+
+
+def test_incidents_that_overlap_too_much_are_refused_by_sweeps_alone():
+    stamps = pd.date_range("2024", periods=20_000, freq="min")
+    scores = pd.Series(np.arange(20_000.0), stamps)
+    incidents = pd.DataFrame({"start": stamps[:2000], "end": stamps[-2000:]})
+    with pytest.raises(ValueError, match=r"incidents overlap too much.*at most 500 "):
+        ts.alert_curve(incidents, scores)
+    ts.alert_curve(incidents, scores[:2000])
+    assert ts.score_alerts(incidents, stamps[[5000]])["n_caught"] == 2000

@@ -148,6 +148,19 @@ pub enum Error {
     )]
     DoesNotSettle(&'static str),
 
+    /// So many incidents overlap that a sweep over thresholds would take very long.
+    #[error(
+        "incidents overlap too much: a page could catch {per_row} of them at the average row of \
+         scores, and at most {most} are allowed here. Merge the incidents of one outage, tell \
+         series apart by key, or shorten early and late."
+    )]
+    TooMuchOverlap {
+        /// How many incidents a page could catch, on average over the rows.
+        per_row: usize,
+        /// The limit for this number of rows.
+        most: usize,
+    },
+
     /// The caller asked a long computation to stop.
     #[error("the computation was cancelled")]
     Cancelled,

@@ -9,7 +9,12 @@ use std::ops::Range;
 use super::figures::Totals;
 use super::setting::Target;
 use crate::cancel::progress;
+use crate::error::{Error, Result};
 use crate::memory::{Grow, filled, make_room_in_map, room_for, zeros};
+
+/// This many zones may hold each row on average, and more if all their rows are at most `SMALL_JOB`.
+const MOST_PER_ROW: usize = 100;
+const SMALL_JOB: usize = 10_000_000;
 
 /// An incident, in rows of its key's scores.
 pub(super) struct Zone<'a> {
@@ -17,6 +22,17 @@ pub(super) struct Zone<'a> {
     pub(super) rows: Range<usize>,
     /// An alert touches the incident if it starts before `rows.end` and fires on this row or later.
     pub(super) first_touching: usize,
+}
+
+/// Refuses zones that overlap too much, since a page is held against each zone that it lies in.
+pub(super) fn check_overlap(zones: &[Zone], n_rows: usize) -> Result<()> {
+    let work = zones.iter().fold(0, |work: usize, zone| work.saturating_add(zone.rows.len()));
+    let n_rows = n_rows.max(1);
+    let (per_row, most) = (work.div_ceil(n_rows), MOST_PER_ROW.max(SMALL_JOB / n_rows));
+    if per_row <= most {
+        return Ok(());
+    }
+    Err(Error::TooMuchOverlap { per_row, most })
 }
 
 pub(super) struct Catches<'a> {

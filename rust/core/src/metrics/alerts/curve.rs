@@ -46,7 +46,7 @@ pub struct AlertPoint {
 ///
 /// # Errors
 /// As [`score_alerts_in`](crate::score_alerts_in), a negative `hold`, a fleet without rows, two
-/// series with one key, or a `scope.span`.
+/// series with one key, a `scope.span`, or [`Error::TooMuchOverlap`].
 pub fn alert_curve(
     incidents: &[Incident],
     fleet: &[ScoredSeries],
@@ -84,7 +84,7 @@ impl<'a> Trial<'a> {
 
     pub(super) fn sweep(&self, hold: i64, mut visit: impl FnMut(&AlertPoint)) -> Result<()> {
         check_hold(hold)?;
-        let mut sweep = Sweep::new(&self.setting, self.fleet, hold);
+        let mut sweep = Sweep::new(&self.setting, self.fleet, hold)?;
         let observed = self.setting.shared_watch.total() as f64;
         let (mut batches, mut n_flagged) = (self.order.samples.chunks(BATCH), 0);
         for (&threshold, rows) in self.order.tally.values().iter().zip(self.order.ties()) {

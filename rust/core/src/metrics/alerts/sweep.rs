@@ -7,12 +7,13 @@
 use std::hint::black_box;
 use std::ops::Range;
 
-use super::catches::{Catches, Zone};
+use super::catches::{Catches, Zone, check_overlap};
 use super::figures::{MeanShare, Totals};
 use super::firing::ScoredSeries;
 use super::setting::Setting;
 use super::watch::union_length;
 use crate::cancel::{Paced, progress};
+use crate::error::Result;
 use crate::kernels::sweep::OrderedSet;
 use crate::memory::{Gather, Grow, with_room};
 
@@ -70,7 +71,11 @@ pub(super) struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     /// With no row flagged.
-    pub(super) fn new(setting: &'a Setting, fleet: &'a [ScoredSeries<'a>], hold: i64) -> Self {
+    pub(super) fn new(
+        setting: &'a Setting,
+        fleet: &'a [ScoredSeries<'a>],
+        hold: i64,
+    ) -> Result<Self> {
         let mut rows = with_room(fleet.iter().map(ScoredSeries::len).sum());
         let (mut hosts, mut zones) = (Vec::new(), Vec::new());
         let (mut totals, mut scored_alarm) = (Totals::of(&setting.targets), MeanShare::default());
@@ -81,11 +86,12 @@ impl<'a> Sweep<'a> {
             }
             hosts.put(host);
         }
+        check_overlap(&zones, rows.len())?;
         for own in setting.targets.chunk_by(|a, b| a.key == b.key) {
             totals.alarm.add(0, setting.calm(own[0].key).total());
         }
         let (alerts, pages) = (OrderedSet::empty(rows.len()), OrderedSet::empty(rows.len()));
-        Self { rows, hosts, alerts, pages, catches: Catches::new(zones), totals, scored_alarm }
+        Ok(Self { rows, hosts, alerts, pages, catches: Catches::new(zones), totals, scored_alarm })
     }
 
     /// Reads rows that are soon to be flagged. Reads in a batch wait for memory together.
