@@ -3,6 +3,7 @@
 use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
 
 use super::Better;
+use crate::cancel::progress;
 use crate::data::sorting::{sort_by, sort_by_key};
 use crate::data::statistics::midranks;
 use crate::error::{Result, check_lengths};
@@ -60,6 +61,7 @@ fn exact_tail(ranks: &[f64], limit: f64) -> (f64, f64) {
     subsets[0] = 1.0;
     for step in steps.into_iter().take_while(|&step| step <= limit) {
         reach = limit.min(reach + step);
+        progress(reach);
         next[..step].copy_from_slice(&subsets[..step]);
         for (sum, (without, with)) in
             next[step..=reach].iter_mut().zip(subsets[step..].iter().zip(&subsets))
@@ -135,16 +137,12 @@ impl Better {
 
     /// For each two detectors, the two-sided [`wilcoxon`] p-value, after [`holm`] over all pairs.
     ///
-    /// `is_cancelled` is asked before each pair, and ends the call with
-    /// [`Error::Cancelled`](crate::Error::Cancelled).
-    ///
     /// # Errors
     /// A row of another length.
     pub fn pairwise(
         self,
         n_detectors: usize,
         series: &[impl AsRef<[f64]>],
-        mut is_cancelled: impl FnMut() -> bool,
     ) -> Result<Vec<Vec<f64>>> {
         series.iter().try_for_each(|values| check_lengths(n_detectors, values.as_ref().len()))?;
         within_memory(|| {
@@ -154,9 +152,7 @@ impl Better {
                 || (0..n_detectors).flat_map(|first| (0..first).map(move |second| (first, second)));
             let mut raw = Vec::new();
             for (first, second) in pairs() {
-                if is_cancelled() {
-                    return Err(crate::Error::Cancelled);
-                }
+                progress(1 + rows.len());
                 let differences: Vec<f64> =
                     rows.iter().map(|row| row[first] - row[second]).gather();
                 raw.put(wilcoxon(&differences).two_sided);

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::inputs::seeded;
 use super::{assert_close, cases};
-use crate::{Better, Error, Estimate, holm, wilcoxon};
+use crate::{Better, Error, Estimate, Metric, Share, Totals, cancellable, holm, wilcoxon};
 
 proptest! {
     #![proptest_config(cases(200))]
@@ -65,8 +65,19 @@ fn the_better_side_follows_the_metric_and_a_failure_loses() {
 fn ragged_tables_are_refused_and_pairs_can_be_cancelled() {
     let ragged = [vec![0.1, 0.2, 0.3], vec![0.1]];
     assert!(Better::Higher.friedman(3, &ragged).is_err());
-    assert!(Better::Higher.pairwise(3, &ragged, || false).is_err());
-    assert!(matches!(Better::Higher.pairwise(3, &ragged[..1], || true), Err(Error::Cancelled)));
+    assert!(Better::Higher.pairwise(3, &ragged).is_err());
+    let mut rng = fastrand::Rng::with_seed(0);
+    let large: Vec<Vec<f64>> = (0..500).map(|_| (0..100).map(|_| rng.f64()).collect()).collect();
+    let stopped = cancellable(|| true, || Better::Higher.pairwise(100, &large));
+    assert!(matches!(stopped, Err(Error::Cancelled)));
+}
+
+#[test]
+fn a_pooled_run_without_a_value_counts_as_the_worst() {
+    let run =
+        |part, whole| vec![vec![Totals { penalty: Share { part, whole }, ..Totals::default() }]];
+    let estimate = Estimate::of_totals(Metric::FalseAlarmRate, &[run(1.0, 2.0), run(0.0, 0.0)]);
+    assert_eq!(estimate.value, 0.75);
 }
 
 #[test]

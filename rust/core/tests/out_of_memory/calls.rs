@@ -72,7 +72,7 @@ pub const CALLS: &[(&str, Call)] = calls! { x;
     ThresholdRule::Sigma { k: 3.0 }.apply(&x.series()?, None).map(|fitted| fitted.threshold),
     ThresholdRule::Validation(Validation::default()).fit(&x.scores, Some(&Labels::new(&x.truth)?)),
 
-    Baseline::UniformRandom.evaluate(&Labels::new(&x.truth)?, &[named("pointwise_f1")], AT_THRESHOLD, 0),
+    within_memory(|| Ok(Baseline::UniformRandom.scores(LEN, 0))),
     x.series()?.chance(named("pointwise_f1"), AT_THRESHOLD, TWO_DRAWS, || false),
     x.series()?.chance_of(Better::Higher, None, TWO_DRAWS, |drawn, _| Ok(drawn.roc_auc())),
     x.series()?.jackknife(named("pointwise_f1"), AT_THRESHOLD, || false),
@@ -81,9 +81,9 @@ pub const CALLS: &[(&str, Call)] = calls! { x;
     controls::stretched(&x.scores, 2 * LEN),
     within_memory(|| Ok(controls::matching_threshold(&x.scores, 0.97, &x.gappy))),
     within_memory(|| Ok(controls::Outline::new(&Labels::new(&x.truth)?))),
-    standings(LEN, &[&x.scores]),
+    Better::Higher.standings(LEN, &[&x.scores]),
     Better::Higher.friedman(LEN, &[&x.scores]),
-    Better::Higher.pairwise(3, &x.table, || false),
+    Better::Higher.pairwise(3, &x.table),
     within_memory(|| Ok((holm(&x.scores), wilcoxon(&x.scores), wilcoxon(&x.scores[..100])))),
     within_memory(|| Ok(Estimate::of_means(&x.table))),
 

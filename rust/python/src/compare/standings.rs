@@ -5,7 +5,6 @@ use pyo3::types::PyList;
 use tsadscore::memory::Gather;
 use tsadscore::{Better, Estimate};
 
-use super::measure::Callbacks;
 use crate::memory::{Items, list, try_list};
 use crate::plan::{FlatTotals, Metric, unflatten};
 use crate::run;
@@ -38,9 +37,7 @@ impl Standings {
     }
 
     fn pairwise<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let table = Callbacks::detach(py, |callbacks| {
-            self.better.pairwise(self.n_detectors, &self.series, || callbacks.is_cancelled())
-        })?;
+        let table = run(py, usize::MAX, || self.better.pairwise(self.n_detectors, &self.series))?;
         try_list(py, table.into_iter().map(|row| list(py, row)))
     }
 }

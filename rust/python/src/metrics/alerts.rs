@@ -128,8 +128,8 @@ impl FigureTable {
 
 fn report_dict<'py>(py: Python<'py>, report: &AlertReport) -> PyResult<Dict<'py>> {
     let figures = PyDict::new(py);
-    RATES.iter().try_for_each(|(key, read)| figures.set_item(key, read(report)))?;
-    COUNTS.iter().try_for_each(|(key, read)| figures.set_item(key, read(report)))?;
+    RATES.iter().try_for_each(|(key, read)| figures.set_item(key, read(&report.figures)))?;
+    COUNTS.iter().try_for_each(|(key, read)| figures.set_item(key, read(&report.figures)))?;
     let mut groups = guarded(|| Ok(FigureTable::with_capacity(report.groups.len())))?;
     report.groups.iter().for_each(|(_, figures)| groups.push(figures));
     let ticks = |ticks: Option<u64>| ticks.map_or(MISSING, |x| x.try_into().unwrap_or(i64::MAX));

@@ -96,7 +96,7 @@ fn describe(trial: &Trial, threshold: f64, hold: i64) -> Result<ChosenAlertRule>
         report(&trial.setting, alerts)
     };
     let recalls =
-        (0..SHIFTS).map(|step| shifted_report((step as f64 + 0.5) / SHIFTS as f64).recall);
+        (0..SHIFTS).map(|step| shifted_report((step as f64 + 0.5) / SHIFTS as f64).figures.recall);
     let chance_recall = recalls.sum::<f64>() / SHIFTS as f64;
     Ok(ChosenAlertRule { threshold, hold, report: shifted_report(0.0), chance_recall })
 }

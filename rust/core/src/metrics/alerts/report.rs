@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::ops::Deref;
 
 use super::figures::{AlertFigures, Totals};
 use super::setting::{Setting, Target};
@@ -44,7 +43,7 @@ pub struct Outcome {
     pub lead: Option<u64>,
 }
 
-/// The outcome of [`score_alerts`]. Its figures read as its own fields, as in `report.recall`.
+/// The outcome of [`score_alerts`].
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct AlertReport {
@@ -61,14 +60,6 @@ pub struct AlertReport {
     pub groups: Vec<(usize, AlertFigures)>,
 }
 
-impl Deref for AlertReport {
-    type Target = AlertFigures;
-
-    fn deref(&self) -> &AlertFigures {
-        &self.figures
-    }
-}
-
 /// Matches alerts with incidents, over all the time in the two logs.
 ///
 /// A page catches an incident if one of its alerts touches it, unless the page is stale: it went
@@ -80,7 +71,7 @@ impl Deref for AlertReport {
 /// let incidents = [Incident { start: 100, end: Some(200), key: 0 }];
 /// let alerts = [107, 500].map(|tick| Alert { start: tick, end: tick, key: 0 });
 /// let report = tsadscore::score_alerts(&incidents, &alerts, AlertRules::default())?;
-/// assert_eq!((report.n_false_pages, report.delays), (1, vec![Some(7)]));
+/// assert_eq!((report.figures.n_false_pages, report.delays), (1, vec![Some(7)]));
 /// # Ok::<(), tsadscore::Error>(())
 /// ```
 ///
@@ -102,7 +93,7 @@ pub fn score_alerts(
 /// let alerts = [Alert { start: 90, end: Alert::STILL_FIRING, key: 0 }];
 /// let scope = AlertScope { span: Some([0, 99]), ..AlertScope::default() };
 /// let report = tsadscore::score_alerts_in(&[], &alerts, AlertRules::default(), scope)?;
-/// assert_eq!(report.time_in_alarm, 0.1);
+/// assert_eq!(report.figures.time_in_alarm, 0.1);
 /// # Ok::<(), tsadscore::Error>(())
 /// ```
 ///
@@ -147,7 +138,8 @@ pub(super) fn report(setting: &Setting, mut alerts: Vec<Alert>) -> AlertReport {
 
 #[derive(Clone, Copy)]
 struct Catch {
-    page: usize,
+    /// When the page went out. No two pages of a key go out together.
+    paged_at: i64,
     delay: u64,
 }
 
@@ -205,7 +197,7 @@ impl Matcher<'_> {
             for alert in own {
                 is_false &= fresh.touched_by(alert).is_none();
                 while let Some(target) = uncaught.touched_by(alert) {
-                    let catch = Catch { page: self.pages.len(), delay: target.delay(alert.start) };
+                    let catch = Catch { paged_at: start, delay: target.delay(alert.start) };
                     self.catches[target.row] = Some(catch);
                     is_useful = true;
                     uncaught.soonest.pop();
@@ -218,14 +210,14 @@ impl Matcher<'_> {
 
     fn finish(self, groups: Vec<(usize, AlertFigures)>) -> AlertReport {
         let Self { setting, totals, mut pages, catches } = self;
-        let key_by_key = copied(&pages);
+        // The sort is stable, so pages that go out together stay in order of key.
         merge_sort_by_key(&mut pages, |page| page.start);
         let outcome = |target: &Target| {
-            let page = catches[target.row].map(|catch| key_by_key[catch.page]);
+            let paged_at = catches[target.row].map(|catch| catch.paged_at);
             let place =
-                |page: Page| pages.partition_point(|x| (x.start, x.key) < (page.start, page.key));
-            let lead = |page: Page| target.bounds[0].max(page.start).abs_diff(page.start);
-            Outcome { row: target.row, page: page.map(place), lead: page.map(lead) }
+                |tick: i64| pages.partition_point(|x| (x.start, x.key) < (tick, target.key));
+            let lead = |tick: i64| target.bounds[0].max(tick).abs_diff(tick);
+            Outcome { row: target.row, page: paged_at.map(place), lead: paged_at.map(lead) }
         };
         let mut incidents: Vec<Outcome> = setting.targets.iter().paced().map(outcome).gather();
         sort_by_key(&mut incidents, |outcome| outcome.row);
