@@ -1,6 +1,7 @@
 //! The kernels through the public Rust API, in samples per second.
 #![allow(missing_docs, reason = "Criterion's macros define undocumented functions")]
 
+#[expect(dead_code, reason = "the surface benchmark reads more of an input")]
 mod inputs;
 
 use std::hint::black_box;

@@ -7,7 +7,7 @@ mod inputs;
 use std::hint::black_box;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
-use inputs::Input;
+use inputs::{ALARM_LEVEL, Input};
 use tsadscore::*;
 
 type Call = (&'static str, fn(&Input));
@@ -38,7 +38,7 @@ const ON_SCORES: &[Call] = calls! { x;
     "evaluate": x.series().evaluate(&Metric::defaults(Settings::default()), Settings::default()),
     "get_metrics": tsb_ad::get_metrics(&x.series(), 100, None, 250),
     "chance": x.series().chance(Metric::defaults(Settings::default())[0], Settings::default(), Draws { count: 1, seed: 0 }, || false),
-    "interval": x.series().jackknife(Metric::defaults(Settings::default())[0], Settings::default(), || false).and_then(|jackknife| jackknife.interval(0.95)),
+    "interval": jackknife(&x.series()).and_then(|jackknife| jackknife.interval(0.95)),
     "quantile rule": ThresholdRule::Quantile { q: 0.99 }.fit(&x.scores, None),
     "sigma rule": ThresholdRule::Sigma { k: 3.0 }.fit(&x.scores, None),
     "peaks over threshold": ThresholdRule::PeaksOverThreshold { risk: 1e-3, level: 0.98 }.fit(&x.scores, None),
@@ -47,6 +47,20 @@ const ON_SCORES: &[Call] = calls! { x;
     "combine_verdicts": combine_verdicts(&[(&x.scores).into(); 2], Rule::Or),
     "score_points": x.windows().score_points(&x.scores),
     "estimate_window": estimate_window(&x.scores),
+    "to_points mean": x.windows().to_points(&x.scores, WindowReduce::Mean),
+    "to_points last": x.windows().to_points(&x.scores, WindowReduce::Last),
+    "partial_roc_auc": x.series().partial_roc_auc(0.1),
+    "weighted_roc_auc": x.series().weighted_roc_auc(&x.weights),
+    "weighted_average_precision": x.series().weighted_average_precision(&x.weights),
+    "roc_auc of groups": auc_of_groups(x),
+    "evaluate options": x.series().evaluate(&table_metrics(), Settings::default()),
+    "pool": pooled(x),
+    "difference": difference(x),
+    "diagnosis": diagnosis(&x.truth, &x.scores, 10, Diagnosis::default()),
+    "to_alerts": scored(x).to_alerts(ALARM_LEVEL, 0),
+    "alert_curve": sweep_alerts(x, 0, 0),
+    "alert_curve hold group": sweep_alerts(x, 2 * MINUTE, 30 * MINUTE),
+    "choose_alert_rule": choose_alert_rule(&incidents(x), &[scored(x)], &[0], BUDGET, AlertRules::default(), AlertScope::default()),
 };
 
 const ON_LABELS: &[Call] = calls! { x;
@@ -70,16 +84,93 @@ const ON_LABELS: &[Call] = calls! { x;
         (labels, truth.f1_score(&predicted, 0.5, 0.5), truth.iou(&predicted), truth.expand(5, 5))
     },
     "score_alerts": {
-        let [truth, predicted] = x.events();
-        let incidents: Vec<_> = truth.bounds().iter().map(|&[start, end]| Incident { start, end: Some(end), key: 0 }).collect();
-        let alerts: Vec<_> = predicted.bounds().iter().map(|&[start, end]| Alert { start, end, key: 0 }).collect();
-        score_alerts(&incidents, &alerts, AlertRules::default())
+        let alerts: Vec<_> = x.bounds[1].iter().map(|&[start, end]| Alert { start: start * MINUTE, end: end * MINUTE, key: 0 }).collect();
+        score_alerts(&incidents(x), &alerts, AlertRules::default())
+    },
+    "esa_adb": score_esa_adb(x),
+    "change_point_score": score_change_points(x),
+    "significance": {
+        let table: Vec<_> = x.weights.chunks_exact(100).map(|series| &series[..3]).collect();
+        (Better::Higher.friedman(3, &table), Better::Higher.pairwise(3, &table, || false))
     },
     "match_sequences": {
         let [truth, predicted] = x.events().map(|events| events.bounds().iter().map(|&range| range.into()).collect::<Vec<_>>());
         telemetry::match_sequences(&truth, &predicted)
     },
 };
+
+const MINUTE: i64 = 60_000_000_000;
+const BUDGET: AlertBudget = AlertBudget { max_false_pages_per_day: 10.0, max_time_in_alarm: 0.05 };
+
+fn minutes(x: &Input) -> TimeAxis<'static> {
+    TimeAxis::regular(0, MINUTE, x.truth.len()).unwrap()
+}
+
+fn scored(x: &Input) -> ScoredSeries<'_> {
+    ScoredSeries::new(0, minutes(x), &x.scores, MINUTE).unwrap()
+}
+
+fn incidents(x: &Input) -> Vec<Incident> {
+    let incident = |&[start, end]: &[i64; 2]| Incident {
+        start: start * MINUTE,
+        end: Some(end * MINUTE),
+        key: 0,
+    };
+    x.bounds[0].iter().map(incident).collect()
+}
+
+fn sweep_alerts(x: &Input, hold: i64, group: i64) -> Result<()> {
+    let (rules, scope) = (AlertRules { group, ..AlertRules::default() }, AlertScope::default());
+    alert_curve(&incidents(x), &[scored(x)], hold, rules, scope, |point| _ = black_box(point))
+}
+
+fn auc_of_groups(x: &Input) -> Result<Vec<f64>> {
+    let groups = Groups::new(&x.hosts)?;
+    let (labels, scores) = (groups.split_labels(&x.truth)?, groups.gather(&x.scores)?);
+    labels.iter().zip(groups.ranges()).map(|(own, rows)| roc_auc(own, &scores[rows])).collect()
+}
+
+fn table_metrics() -> [Metric; 2] {
+    let adjusted: Metric = "best_point_adjusted_f1".parse().unwrap();
+    [adjusted.with([("k", Value::Number(0.2))]).unwrap(), "tsb_ad.VUS-PR".parse().unwrap()]
+}
+
+fn pooled(x: &Input) -> Result<Vec<f64>> {
+    let settings = Settings { threshold: Some(ALARM_LEVEL), ..Settings::default() };
+    let mut metrics = Metric::defaults(settings);
+    metrics.retain(|metric| metric.can_be_pooled());
+    let mut pool = Pool::new(Plan::new(metrics, settings)?)?;
+    pool.add(&x.series(), settings.threshold)?;
+    Ok(pool.values())
+}
+
+fn jackknife(series: &Series) -> Result<Jackknife> {
+    series.jackknife("roc_auc".parse()?, Settings::default(), || false)
+}
+
+fn difference(x: &Input) -> Result<Difference> {
+    jackknife(&x.series())?.minus(&jackknife(&Series::new(&x.truth, &x.weights)?)?, 0.95)
+}
+
+fn score_esa_adb(x: &Input) -> Result<esa_adb::Report> {
+    let label = |(event, &[start, end]): (usize, &[i64; 2])| esa_adb::Label {
+        event,
+        channel: None,
+        start: start * MINUTE,
+        end: end * MINUTE,
+        is_selected: true,
+    };
+    let labels: Vec<_> = x.bounds[0].iter().enumerate().map(label).collect();
+    let flags = &Labels::new(&x.flags)?;
+    let prediction = esa_adb::Prediction { axis: minutes(x), flags, subsystem: 0 };
+    esa_adb::score(&labels, &[prediction], esa_adb::Options::default())
+}
+
+fn score_change_points(x: &Input) -> Result<ChangePointScore> {
+    let (truth, flagged) = (&Labels::new(&x.truth)?, &Labels::new(&x.flags)?);
+    let series = ChangePoints { axis: minutes(x), truth, flagged };
+    change_point_score(&[series], 60 * MINUTE, Placement::After, Profile::Standard)
+}
 
 const LABELS: [&str; 4] = ["usual", "alternating", "nearly-all", "huge-event"];
 const SCORES: [&str; 9] = [

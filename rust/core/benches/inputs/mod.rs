@@ -4,11 +4,19 @@ use fastrand::Rng;
 use tsadscore::{Events, Series, TimeAxis, Windows};
 
 const EVENTS: usize = 12;
+const HOSTS: usize = 10;
+/// Flags 1% of the normal samples.
+pub const ALARM_LEVEL: f64 = 2.33;
 
 pub struct Input {
     pub truth: Vec<bool>,
     pub flags: Vec<bool>,
     pub scores: Vec<f64>,
+    pub weights: Vec<f64>,
+    /// The keys of a long table whose groups are interleaved.
+    pub hosts: Vec<i64>,
+    /// Those of [`Input::events`].
+    pub bounds: [Vec<[i64; 2]>; 2],
 }
 
 impl Input {
@@ -23,7 +31,15 @@ impl Input {
         let mut normal =
             || (-2.0 * (1.0 - rng.f64()).ln()).sqrt() * (std::f64::consts::TAU * rng.f64()).cos();
         let scores: Vec<f64> = truth.iter().map(|&label| f64::from(label) + normal()).collect();
-        Self { truth, flags: scores.iter().map(|&score| score > 2.33).collect(), scores }
+        let flags: Vec<bool> = scores.iter().map(|&score| score > ALARM_LEVEL).collect();
+        Self {
+            weights: truth.iter().map(|_| rng.f64()).collect(),
+            hosts: (0..truth.len()).map(|row| (row % HOSTS) as i64).collect(),
+            bounds: [&truth, &flags].map(|rows| events_of(rows).bounds().to_vec()),
+            truth,
+            flags,
+            scores,
+        }
     }
 
     pub fn series(&self) -> Series<'_> {
@@ -36,7 +52,10 @@ impl Input {
 
     /// The true events, and the predicted ones.
     pub fn events(&self) -> [Events; 2] {
-        [&self.truth, &self.flags]
-            .map(|flags| TimeAxis::positions(flags.len()).to_events(flags, Some(1)).unwrap())
+        [events_of(&self.truth), events_of(&self.flags)]
     }
+}
+
+fn events_of(flags: &[bool]) -> Events {
+    TimeAxis::positions(flags.len()).to_events(flags, Some(1)).unwrap()
 }
