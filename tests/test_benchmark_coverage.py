@@ -1,6 +1,9 @@
+import pytest
+
 import tsadscore
 from benches.surface.calls import ON_LABELS, ON_SCORES
 from benches.surface.samples import Sample
+from benches.surface.tables import FRAMES, ON_TABLES, Tables
 
 CALLS = ON_SCORES | ON_LABELS
 
@@ -16,3 +19,9 @@ def test_every_public_function_has_a_benchmark_case():
 def test_every_case_runs():
     sample = Sample(200, "continuous", seed=0)
     assert all(call(sample) is not None for call in CALLS.values())
+
+
+@pytest.mark.parametrize("container", FRAMES)
+def test_every_case_on_tables_runs(container):
+    tables = Tables(200, container, seed=0)
+    assert all(call(tables) is not None for call in ON_TABLES.values())

@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from .. import machine
 
@@ -14,6 +15,7 @@ machine.prepare()
 from ..inputs import DISTRIBUTIONS, SIZES, MissingDataError  # noqa: E402
 from .calls import ON_LABELS, ON_SCORES  # noqa: E402
 from .samples import VARIANTS, Sample, best_time  # noqa: E402
+from .tables import FRAMES, ON_TABLES, Tables  # noqa: E402
 
 PASS = "one pass"
 SHOWN = 25
@@ -25,12 +27,15 @@ def measure(words: list[str], sizes: list[str], variants: list[str], seed: int) 
     for size in sizes:
         for variant in variants:
             try:
-                samples = Sample.several(SIZES[size], variant, seed)
+                samples = (Tables if variant in FRAMES else Sample).several(
+                    SIZES[size], variant, seed
+                )
             except MissingDataError as error:
                 print(f"skipped {variant}: {error}")
                 continue
             is_reshaped = variant in DISTRIBUTIONS and variant != "continuous"
-            for name, call in (ON_SCORES | ({} if is_reshaped else ON_LABELS)).items():
+            calls: dict[str, Callable[[Any], Any]] = ON_SCORES | ({} if is_reshaped else ON_LABELS)
+            for name, call in (calls | (ON_TABLES if variant in FRAMES else {})).items():
                 if not words or set(words) & set(name.split()):
                     times[name, variant, size] = best_time(call, samples)
             times[PASS, variant, size] = best_time(Sample.read_once, samples)
