@@ -81,12 +81,8 @@ def plain_times(ticks: Array, clock: Clock) -> Any:
         return np.where(missing, np.nan, ticks) if missing.any() else ticks
     if clock.zone is None:
         return ticks.view("M8[ns]")
-    return [
-        None
-        if tick == MISSING
-        else (EPOCH + timedelta(microseconds=tick // 1000)).astimezone(clock.zone)
-        for tick in ticks.tolist()
-    ]
+    spans = np.where(ticks == MISSING, MISSING, ticks // 1000).view("m8[us]").tolist()
+    return [None if span is None else (EPOCH + span).astimezone(clock.zone) for span in spans]
 
 
 class _NoDelay(float):

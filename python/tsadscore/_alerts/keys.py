@@ -10,6 +10,7 @@ import numpy as np
 
 from .._inputs.backends import backend_of
 from .._inputs.logs import Log, key_column
+from .._inputs.numbering import Numbering
 from .._inputs.spelling import refuse_near_misses
 from .._inputs.time.stamps import is_missing
 
@@ -28,7 +29,7 @@ class Keys:
             raise TypeError(
                 f"by must be the name of a column, or a list of names, not {reprlib.repr(by)}"
             )
-        self._numbers: dict[Any, int] = {}
+        self._numbers = Numbering()
         self._seen: list[dict[Any, None]] = [{} for _ in self.names]
 
     def of_log(self, log: Log, name: str) -> Array:
@@ -44,8 +45,7 @@ class Keys:
             refuse_near_misses(seen, distinct, by)
             seen.update(distinct)
         keys = columns[0] if len(columns) == 1 else zip(*columns, strict=True)
-        numbers = self._numbers
-        return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
+        return self._numbers.of(keys)
 
     def columns(self, numbers: Array) -> dict[Any, list[Any]]:
         """The keys with these numbers, as a list for each name."""

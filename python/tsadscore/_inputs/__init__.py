@@ -5,6 +5,7 @@ Each module uses only those above it.
 =============  =====================================================================
 ``options``    numbers and ranges given as arguments
 ``spelling``   names that two tables were meant to share
+``numbering``  numbers for keys that are Python objects
 ``backends``   the containers of each dataframe library
 ``columns``    one container of numbers, as a flat array or as scanned labels
 ``time``       points and lengths of time, and time axes

@@ -62,6 +62,8 @@ def as_scores(values: Any, name: str) -> Array:
 
 def as_weights(values: Any, name: str) -> Array:
     """Weights as floats. The core checks their values, and rounding them does no harm."""
+    if type(values) is list and (floats := list_as_floats(values)) is not None:
+        return floats
     column: Array = values if is_ready(values, True) else as_numbers(values, name)
     return column if is_ready(column, True) else _converted(column, _FLOAT64)
 

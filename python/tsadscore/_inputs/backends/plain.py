@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 import numpy as np
 
 from ..._core import Groups
+from ..numbering import Numbering
 
 if TYPE_CHECKING:
     from ..columns import Array
 
 FrameLibrary = Literal["pandas", "polars", "pyarrow"]
+_HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Times(NamedTuple):
@@ -87,7 +89,7 @@ class Backend:
 
     def to_list(self, column: Any) -> list[Any]:
         """The items of a column, as its own library gives them to Python."""
-        return list(column)
+        return list(column.tolist() if _is_text_array(column) else column)
 
     def holds_floats(self, column: Any) -> bool:
         """Whether the column's own type is a float, whatever NumPy makes of it."""
@@ -120,8 +122,26 @@ class Backend:
 
     def groups(self, column: Any) -> Groups:
         """The rows of a column of keys, numbered by key."""
+        # Hashing text, and checking that no two keys collided, beats encoding or sorting it.
+        if (hashes := self.text_hashes(column)) is not None:
+            groups = Groups(hashes)
+            if self.is_constant_within(groups, column):
+                return groups
         codes = self.key_codes(column)
         return Groups(np.require(codes, codes.dtype.newbyteorder("="), ["C", "A"]))
+
+    def text_hashes(self, column: Any) -> Array | None:
+        """An integer per row that is equal where the text is, if there is a quick way to one."""
+        if not _is_text_array(column):
+            return None
+        letters = np.ascontiguousarray(column).view(np.uint32).reshape(-1, column.itemsize // 4)
+        powers = np.full(letters.shape[1], _HASH_BASE).cumprod()
+        hashes: Array = np.einsum("ij,j->i", letters, powers)
+        return hashes
+
+    def is_constant_within(self, groups: Groups, text: Any) -> bool:
+        """For a column that has `text_hashes`."""
+        return bool((text[groups.first_rows()].take(groups.numbers()) == text).all())
 
     def key_codes(self, column: Any) -> Array:
         """An integer per row, equal where the keys are. Missing keys have codes too."""
@@ -129,14 +149,13 @@ class Backend:
             return column
         if type(column) is np.ndarray and column.dtype.kind != "O":
             return np.unique(column, return_inverse=True)[1]
-        codes: dict[Any, int] = {}
         keys = column.tolist() if isinstance(column, np.ndarray) else self.to_list(column)
-        return np.array([codes.setdefault(key, len(codes)) for key in keys], np.int64)
+        return Numbering().of(keys)
 
     def keys_at(self, column: Any, rows: Array) -> list[Any]:
         """Some items of a column of keys, as plain Python values where those exist."""
         if not isinstance(column, np.ndarray):
-            items = self.to_list(column)
+            items = column if type(column) is list else self.to_list(column)
             return [items[row] for row in rows.tolist()]
         return list(column[rows] if column.dtype.kind in "mM" else column[rows].tolist())
 
@@ -158,6 +177,11 @@ class Backend:
     def make_times(self, stamps: Array, zone: tzinfo | None) -> Any:
         """``datetime64`` in UTC, as this library's column of times in ``zone``."""
         return stamps
+
+
+def _is_text_array(column: Any) -> bool:
+    is_flat = type(column) is np.ndarray and column.ndim == 1
+    return is_flat and column.dtype.kind == "U" and column.itemsize > 0
 
 
 class LibraryBackend(Backend):

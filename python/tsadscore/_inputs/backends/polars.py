@@ -55,14 +55,12 @@ class Polars(LibraryBackend):
             return None
         return Times(column.to_numpy(), zone_named(getattr(dtype, "time_zone", None)))
 
-    def groups(self, column: Any) -> Groups:
-        if column.dtype == pl.String:
-            # Hashing text, and checking that no two keys collided, beats encoding it by half.
-            groups = Groups(column.hash().to_numpy())
-            keys = column.gather(groups.first_rows())
-            if keys.gather(groups.numbers()).eq_missing(column).all():
-                return groups
-        return super().groups(column)
+    def text_hashes(self, column: Any) -> Array | None:
+        return self.to_numpy(column.hash()) if column.dtype == pl.String else None
+
+    def is_constant_within(self, groups: Groups, text: Any) -> bool:
+        keys = text.gather(groups.first_rows())
+        return bool(keys.gather(groups.numbers()).eq_missing(text).all())
 
     def key_codes(self, column: Any) -> Array:
         if column.dtype == pl.Object:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..numbering import Numbering
 from .zones import zone_named
 
 if TYPE_CHECKING:
@@ -26,7 +27,9 @@ _ISO = r"""(?xia)
         \s* (?P<zone> Z | UTC | GMT | [+-]\d\d (?::?[0-5]\d)? )?
         (?: (?<=\+0000) \sUTC )?  # as Go prints it
     )?"""
-_USUAL = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?"
+# The shape of a text is what is left of it when every digit is made a zero.
+_TO_SHAPE = str.maketrans("123456789", "0" * 9)
+_USUAL_SHAPE = r"0000-00-00[T ]00:00(?::00(?:\.(?P<fraction>0{1,9}))?)?(?P<zone>Z|[+-]00:00|)"
 _YEAR_LAST = r"(?a)\s*(\d\d?)([-/.])(\d\d?)\2(?:\d{4}|\d\d)(?![\d.])"
 _NAMED_MONTH = r"""(?xi) \s* (?:[a-z]+,?\s+)? (?:\d\d?[-\s.]+)?
     (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec) [a-z]* [-\s.,]+ \d"""
@@ -63,21 +66,48 @@ def parse(text: str, name: str) -> tuple[datetime, int, bool]:
         raise ValueError(f"{name} is the text {reprlib.repr(text)}: {error}") from None
 
 
-def parse_alike(texts: list[Any]) -> tuple[Array, tzinfo | None] | None:
-    """A whole column at once, in UTC, if it has the usual spelling and one offset throughout."""
-    if set(map(type, texts)) != {str}:
+def parse_alike(texts: list[Any]) -> tuple[Array, list[tzinfo | None]] | None:
+    """A whole column at once, in UTC, and its zones in order, if it has the usual spelling."""
+    forms = [re.fullmatch(_USUAL_SHAPE, shape) for shape in _shapes(texts)]
+    known = [form for form in forms if form]
+    widths = {len(form["zone"]) for form in known}
+    if len(known) < len(forms) or len(widths) != 1:
         return None
-    first = re.fullmatch(rf"{_USUAL}(Z|[+-]\d\d:[0-5]\d|)", texts[0], re.ASCII)
-    if not first:
-        return None
-    if not all(map(re.compile(_USUAL + re.escape(first[1]), re.ASCII).fullmatch, texts)):
-        return None
+    is_fine = any(len(form["fraction"] or "") > 6 for form in known)
+    if is_fine and not "1678" < min(texts) <= max(texts) < "2262":
+        return None  # NumPy would wrap around
+    (width,) = widths
+    local = [text[:-width] for text in texts] if width else texts
     try:
-        zone = zone_named(first[1] or None)
-        local = np.array([text.removesuffix(first[1]) for text in texts], "M8[us]")
+        stamps = np.array(local, "M8[ns]" if is_fine else "M8[us]")
+        if width <= len("Z"):
+            return stamps, [zone_named(known[0]["zone"] or None)]
+        return _without_offsets(stamps, [text[-width:] for text in texts])
     except ValueError:
         return None
-    return local - np.timedelta64((zone and zone.utcoffset(None)) or timedelta(0)), zone
+
+
+def _shapes(texts: list[Any]) -> set[str]:
+    """The distinct shapes, which are few. There are none unless each item is one line of text."""
+    try:
+        lines = "\n".join(texts).translate(_TO_SHAPE) + "\n"
+    except TypeError:
+        return set()
+    first = lines[: lines.index("\n") + 1]
+    if lines.count("\n") != len(texts):
+        return set()
+    is_uniform = len(lines) == len(first) * len(texts) and lines == first * len(texts)
+    return set((first if is_uniform else lines)[:-1].split("\n"))
+
+
+def _without_offsets(local: Array, offsets: list[str]) -> tuple[Array, list[tzinfo | None]] | None:
+    names = Numbering()
+    numbers = names.of(offsets)
+    if any(name[-2:] > "59" for name in names):
+        return None
+    zones = [zone_named(name) for name in names]
+    shifts = np.array([zone and zone.utcoffset(None) for zone in zones], "m8[us]")
+    return local - shifts[numbers], zones
 
 
 def _unreadable(text: str, name: str) -> ValueError:

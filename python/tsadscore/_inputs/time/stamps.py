@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import reprlib
-from datetime import date, datetime, timezone
+from datetime import date, datetime, timedelta, timezone, tzinfo
+from itertools import compress
+from operator import not_
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -65,10 +67,7 @@ def read_stamps(
         clock = _clock_of(ticks, _UTC if unit else INTEGERS)
     else:
         items = backend.to_list(values)
-        if parsed := iso.parse_alike(items):
-            ticks, clock = _read_times(Times(*parsed), name, as_ends)
-        else:
-            ticks, clock = _read_items(items, name, as_ends, unit)
+        ticks, clock = _read_alike(items, name, as_ends) or _read_items(items, name, as_ends, unit)
     return ticks, clock._replace(backend=backend.name)
 
 
@@ -143,6 +142,47 @@ def _whole_numbers(values: Any, unit: Unit | None) -> Array | None:
     array = array.astype(np.int64, copy=False)
     limit = LARGEST // NANOSECONDS[unit or "ns"]
     return None if unit and ((array < -limit) | (array > limit)).any() else array
+
+
+def _read_alike(items: list[Any], name: str, as_ends: bool) -> tuple[Array, Clock] | None:
+    """The short path for ISO text of the usual spelling, or for datetimes of one zone."""
+    parsed = iso.parse_alike(items) or _datetimes_alike(items)
+    if parsed is None:
+        return _read_around_gaps(items, name, as_ends)
+    stamps, (zone, *other_zones) = parsed
+    try:
+        ticks, clock = _read_times(Times(stamps, zone), name, as_ends)
+    except ValueError:
+        return None  # the long path names the row
+    if clock.reach is None or (other_zones and (ticks == MISSING).any()):
+        return None  # the zone of an end that reads as missing must not count
+    for other in other_zones:
+        clock = clock.join(Clock("stamps", other), name)
+    return ticks, clock
+
+
+def _datetimes_alike(items: list[Any]) -> tuple[Array, list[tzinfo | None]] | None:
+    if {*map(type, items)} != {datetime}:
+        return None
+    zone = items[0].tzinfo
+    if any(item.tzinfo is not zone for item in items) or (zone and items[0].utcoffset() is None):
+        return None
+    epoch = EPOCH if zone else _NAIVE_EPOCH
+    return np.array([(item - epoch) // timedelta.resolution for item in items], "M8[us]"), [zone]
+
+
+def _read_around_gaps(items: list[Any], name: str, as_ends: bool) -> tuple[Array, Clock] | None:
+    is_known = [type(item) in (str, datetime) and item != "" for item in items]
+    if all(is_known) or not any(is_known):
+        return None
+    if not all(map(is_missing, compress(items, map(not_, is_known)))):
+        return None
+    known = _read_alike(list(compress(items, is_known)), name, as_ends)
+    if known is None:
+        return None
+    ticks = np.full(len(items), MISSING)
+    ticks[np.array(is_known)] = known[0]
+    return ticks, known[1]
 
 
 def _read_items(
