@@ -69,6 +69,16 @@ impl Rules<AffiliationReport> for Affiliation {
 
     fn report(&self, truth: &Labels, flagged: &Labels) -> AffiliationReport {
         let (mut report, mut runs) = (AffiliationReport::default(), flagged.runs());
+        let AffiliationReport {
+            event_precision,
+            event_recall,
+            precision_distance,
+            recall_distance,
+            ..
+        } = &mut report;
+        for entries in [event_precision, event_recall, precision_distance, recall_distance] {
+            entries.make_room(truth.runs().len());
+        }
         for zone in Zone::all(truth).into_iter().paced() {
             runs = &runs[runs.iter().take_while(|run| run.end as f64 <= zone.low).count()..];
             report.add(

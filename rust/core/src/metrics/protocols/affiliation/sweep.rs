@@ -93,13 +93,19 @@ impl<'a> Sweep<'a> {
     }
 
     /// For the sample that lies across the border after zone `index`.
-    #[cold]
+    #[inline(always)]
     fn add_halves(&mut self, index: usize, sample: usize) {
         let border = self.zones[index].zone.high;
         for (index, (from, to)) in
             [(index, (border - 0.5, border)), (index + 1, (border, border + 0.5))]
         {
-            self.add(index, sample, (from, to), |zone| zone.precision_credit(from, to));
+            self.add(
+                index,
+                sample,
+                (from, to),
+                #[inline(always)]
+                |zone| zone.half_credit(from),
+            );
         }
     }
 

@@ -99,6 +99,13 @@ impl Zone {
         select_unpredictable(distance < 0.0, self.len(), outside)
     }
 
+    /// The same for half a sample, which is on a border and so outside the event.
+    #[inline(always)]
+    pub(super) fn half_credit(&self, from: f64) -> f64 {
+        let distance = max(self.start - 0.5 - from, from - self.end);
+        self.outside_credit((distance, distance + 0.5))
+    }
+
     #[inline(always)]
     fn outside_credit(&self, (near, far): (f64, f64)) -> f64 {
         ramp(self.start - self.low - near, far - near)
