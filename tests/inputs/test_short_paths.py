@@ -4,12 +4,13 @@ from datetime import datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import tsadscore as ts
-from tsadscore._inputs.backends import PLAIN
+from tsadscore._inputs.backends import PLAIN, backend_of
 from tsadscore._inputs.time import stamps
 
 GAPS = st.sampled_from([None, "", float("nan"), "NaT"])
@@ -55,3 +56,10 @@ def test_text_keys_in_an_array_are_told_apart(dtype, collide, monkeypatch):
     keys = np.array(["ab", "ba", "", "é"] * 2, dtype).repeat(2)[::2]
     areas = ts.roc_auc([0] * 4 + [1] * 4, [1, 1, 1, 1, 2, 0, 1, 2], by=keys)
     assert list(areas.items()) == [("ab", 1), ("ba", 0), ("", 0.5), ("é", 1)]
+
+
+def test_a_collision_in_the_last_row_of_a_long_polars_column_is_found(monkeypatch):
+    keys = pl.Series(["a"] * 300_000 + ["b"])
+    zeros = np.zeros(len(keys), int)
+    monkeypatch.setattr(type(backend_of(keys)), "text_hashes", lambda *_: zeros)
+    assert list(ts.pointwise(zeros, zeros, by=keys)) == ["a", "b"]

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # NumPy has no such integers, and some versions of polars panic when asked for them.
 _TOO_WIDE = tuple(getattr(pl, name) for name in ("Int128", "UInt128") if hasattr(pl, name))
+_BATCH = 2**18  # rows whose keys stay in the cache while they are compared
 
 
 class Polars(LibraryBackend):
@@ -59,8 +60,9 @@ class Polars(LibraryBackend):
         return self.to_numpy(column.hash()) if column.dtype == pl.String else None
 
     def is_constant_within(self, groups: Groups, text: Any) -> bool:
-        keys = text.gather(groups.first_rows())
-        return bool(keys.gather(groups.numbers()).eq_missing(text).all())
+        keys, numbers = text.gather(groups.first_rows()), groups.numbers()
+        batches = (slice(start, start + _BATCH) for start in range(0, len(text), _BATCH))
+        return all(keys.gather(numbers[rows]).eq_missing(text[rows]).all() for rows in batches)
 
     def key_codes(self, column: Any) -> Array:
         if column.dtype == pl.Object:
