@@ -91,7 +91,7 @@ const ON_LABELS: &[Call] = calls! { x;
     "change_point_score": score_change_points(x),
     "significance": {
         let table: Vec<_> = x.weights.chunks_exact(100).map(|series| &series[..3]).collect();
-        (Better::Higher.friedman(3, &table), Better::Higher.pairwise(3, &table, || false))
+        (Better::Higher.friedman(3, &table), Better::Higher.pairwise(3, &table))
     },
     "match_sequences": {
         let [truth, predicted] = x.events().map(|events| events.bounds().iter().map(|&range| range.into()).collect::<Vec<_>>());
