@@ -420,7 +420,7 @@ class TestMemory:
     )
     def test_contiguous_inputs_are_not_copied(self, function, labels, scores):
         series = {
-            role: read_only(np.tile(values, 1_000).astype(scores if role == "scores" else labels))
+            role: read_only(np.tile(values, 2_000).astype(scores if role == "scores" else labels))
             for role, values in SERIES.items()
         }
         tracemalloc.start()

@@ -145,7 +145,7 @@ fn pooled(x: &Input) -> Result<Vec<f64>> {
 }
 
 fn jackknife(series: &Series) -> Result<Jackknife> {
-    series.jackknife("roc_auc".parse()?, Settings::default(), || false)
+    series.jackknife("roc_auc".parse()?, Settings::default())
 }
 
 fn difference(x: &Input) -> Result<Difference> {

@@ -60,21 +60,14 @@ impl Series<'_> {
     /// let truth: Vec<bool> = (0..3000).map(|t| t % 100 < 10).collect();
     /// let scores: Vec<f64> = (0..3000).map(|t| f64::from(t % 100 < 5 || t % 77 == 0)).collect();
     /// let series = tsadscore::Series::new(&truth, &scores)?;
-    /// let auc = series.jackknife("roc_auc".parse()?, Default::default(), || false)?.interval(0.95)?;
+    /// let auc = series.jackknife("roc_auc".parse()?, Default::default())?.interval(0.95)?;
     /// assert!(0.5 < auc.low && auc.low < auc.value && auc.value < auc.high);
     /// # Ok::<(), tsadscore::Error>(())
     /// ```
     ///
-    /// `is_cancelled` is asked before each scoring, and ends the call with [`Error::Cancelled`].
-    ///
     /// # Errors
     /// A count, a best range-based F-score, or as [`Settings::check`].
-    pub fn jackknife(
-        &self,
-        metric: Metric,
-        settings: Settings,
-        mut is_cancelled: impl FnMut() -> bool,
-    ) -> Result<Jackknife> {
+    pub fn jackknife(&self, metric: Metric, settings: Settings) -> Result<Jackknife> {
         if metric.is_count() {
             return Err(Error::out_of_range("metric", "a score", metric));
         }
@@ -85,9 +78,6 @@ impl Series<'_> {
         }
         let plan = Plan::new([metric], settings)?;
         let mut jackknife = self.jackknife_of(metric.better(), |series| {
-            if is_cancelled() {
-                return Err(Error::Cancelled);
-            }
             Ok(plan.compare(series, settings.threshold)?[0])
         })?;
         if let Metric::AtThreshold(AnyProtocol::PointAdjusted(_), Rate::Precision) = metric {

@@ -75,7 +75,7 @@ pub const CALLS: &[(&str, Call)] = calls! { x;
     within_memory(|| Ok(Baseline::UniformRandom.scores(LEN, 0))),
     x.series()?.chance(named("pointwise_f1"), AT_THRESHOLD, TWO_DRAWS, || false),
     x.series()?.chance_of(Better::Higher, None, TWO_DRAWS, |drawn, _| Ok(drawn.roc_auc())),
-    x.series()?.jackknife(named("pointwise_f1"), AT_THRESHOLD, || false),
+    x.series()?.jackknife(named("pointwise_f1"), AT_THRESHOLD),
     x.series()?.jackknife_of(Better::Higher, |_| Ok(0.0)),
     controls::shifted(&x.scores, 0),
     controls::stretched(&x.scores, 2 * LEN),

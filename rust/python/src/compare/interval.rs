@@ -31,7 +31,7 @@ impl Jackknife {
         let jackknife = Callbacks::detach(py, |callbacks| {
             let series = Series::new(&**truth, values)?;
             match named {
-                Some(named) => series.jackknife(named, settings, || callbacks.is_cancelled()),
+                Some(named) => series.jackknife(named, settings),
                 None => series.jackknife_of(Better::Higher, |rest| callbacks.call(&metric, rest)),
             }
         });

@@ -45,6 +45,7 @@ impl Buckets {
     #[inline(always)]
     pub(super) fn fit(quantiles: &[f64; QUANTILES], most: usize) -> Self {
         debug_assert!(quantiles.is_sorted_by(|a, b| a >= b));
+        debug_assert!(most >= 2, "one bucket could need a shift by all 64 bits");
         // Infinite scores join the end buckets, in place of stretching the scale.
         let mut finite = quantiles.iter().copied().filter(|x| x.is_finite());
         let high = finite.next().unwrap_or(0.0);

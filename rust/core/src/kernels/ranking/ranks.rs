@@ -99,20 +99,21 @@ fn look_up<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], slots: &mut [u32])
     let parts = (cuts.len() > CACHED_CUTS).then(|| Buckets::fit(&spaced(cuts), PARTS));
     let mut batches: Vec<[f64; BATCH]> = zeros(parts.map_or(1, |_| cuts.len() / BATCH));
     let mut screen = sieve.screen(cuts);
-    // After a screen has failed to pay, it is left out for more and more turns.
-    let (mut rest, mut next_rest) = (0, 8);
+    // A screen that passes on most samples, as with ties, is paused for more and more turns. So is
+    // one that reads nothing, which leaves the last few blocks to the sieve.
+    let (mut pause, mut next_pause) = (0_usize, 8);
     while !sieve.is_done() {
         let room = batches.as_flattened_mut();
         let len = match &mut screen {
-            Some(screen) if rest == 0 => {
+            Some(screen) if pause == 0 => {
                 let (len, has_paid) = sieve.fill_through(screen, room);
                 if !has_paid {
-                    (rest, next_rest) = (next_rest, 2 * next_rest);
+                    (pause, next_pause) = (next_pause, 2 * next_pause);
                 }
                 len
             }
             _ => {
-                rest = usize::saturating_sub(rest, 1);
+                pause = pause.saturating_sub(1);
                 sieve.fill(simd, room)
             }
         };

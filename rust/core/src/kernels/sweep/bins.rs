@@ -23,7 +23,8 @@ const EDGES: [usize; 13] = [8, 20, 45, 80, 125, 180, 250, 340, 460, 620, 800, 93
 const SAMPLE: usize = 4096;
 /// A score that one sample in this many has gets a bin to itself.
 const SAMPLES_PER_TIE: usize = 24;
-/// A bin of more samples than this is worth a pass over all scores, to cut it into `PARTS`.
+/// A bin of more samples than this is worth a pass over all scores, to cut it into `PARTS`. Tests
+/// reach that with short series.
 const LARGE: usize = if cfg!(test) { 600 } else { 1 << 19 };
 const PARTS: usize = 4;
 
@@ -73,6 +74,7 @@ impl<'a> Bins<'a> {
         let is_used = |&place: &usize| self.edges[place].count() < self.edges[place + 1].count();
         (0..self.floors.len()).filter(is_used).map(|place| {
             let (floor, limit) = (self.floors[place], self.floors[..place].last().copied());
+            // `choose_floors` puts a large tie between two neighbouring floats.
             let is_tie = limit == Some(floor.next_up());
             let reach = |floor: f64| self.sample.partition_point(|&score| score >= floor);
             Bin {

@@ -56,24 +56,24 @@ impl Series<'_> {
         state: &mut impl Bounded,
         contest: &mut impl Contest,
     ) -> bool {
-        let mut is_open = false;
+        let mut has_flagged_all = false;
         for bin in bins.iter() {
             let (precision, recall) = vectorised!(ceiling(state, &bin));
-            is_open = contest.is_open_to(precision, recall);
-            if !is_open {
-                continue;
-            }
-            if let Some(parts) = bin.parts(self.scores) {
-                flagged = self.sweep_bins(&parts, flagged, state, contest).then_some(bin.possible);
-                continue;
-            }
-            vectorised!(catch_up(state, flagged.replace(bin.possible), bin.sure));
-            match bin.only_score {
-                Some(threshold) => offer(threshold, state, contest),
-                None => vectorised!(sweep_order(bin.order(self.scores), state, contest)),
+            if !contest.is_open_to(precision, recall) {
+                has_flagged_all = false;
+            } else if let Some(parts) = bin.parts(self.scores) {
+                has_flagged_all = self.sweep_bins(&parts, flagged, state, contest);
+                flagged = has_flagged_all.then_some(bin.possible);
+            } else {
+                vectorised!(catch_up(state, flagged, bin.sure));
+                match bin.only_score {
+                    Some(threshold) => offer(threshold, state, contest),
+                    None => vectorised!(sweep_order(bin.order(self.scores), state, contest)),
+                }
+                (flagged, has_flagged_all) = (Some(bin.possible), true);
             }
         }
-        is_open && flagged.is_some()
+        has_flagged_all
     }
 }
 

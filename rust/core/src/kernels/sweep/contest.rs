@@ -18,6 +18,8 @@ pub(crate) trait Contest {
 }
 
 /// A contest in which only some of the scores take part.
+///
+/// It foresees nothing, since the lowest score may not be one of them.
 pub(crate) struct OnGrid<'a, C> {
     /// Those that are still to come, descending.
     pub(crate) grid: &'a [f64],

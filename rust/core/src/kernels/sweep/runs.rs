@@ -40,6 +40,7 @@ impl GrowingRuns {
     /// With these samples flagged already. `hits` are their runs that hold an anomalous sample.
     pub(crate) fn of(flagged: &Labels, hits: &[Range<usize>]) -> Self {
         let mut unflagged = filled((flagged.len() + 1) / 64 + 1, u64::MAX);
+        // Each sample moves up by one position, so the top bit of a word goes on to the next.
         let mut carry = 0;
         for (moved, &word) in unflagged.iter_mut().zip(flagged.words().iter().chain(&[0])) {
             *moved = !(word << 1 | std::mem::replace(&mut carry, word >> 63));

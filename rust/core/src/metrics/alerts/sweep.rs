@@ -127,7 +127,11 @@ impl<'a> Sweep<'a> {
         self.rows[start].alert_last = last as u32;
         self.alerts.set(start, true);
         self.set_alarm(host, in_alarm + self.alarm_of(start));
-        self.regroup(host, changed);
+        // A page far from incidents is false however long its first alert grows.
+        let has_only_grown = start < row && changed.len() == 1 && self.pages.contains(start);
+        if !has_only_grown || self.rows[start].place == Place::InZone {
+            self.regroup(host, changed);
+        }
     }
 
     /// Gives the time in alarm that goes with it.

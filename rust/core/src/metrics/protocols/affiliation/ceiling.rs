@@ -30,7 +30,8 @@ pub(super) fn precision_ceiling(zone: &Zone, bin: &Bin) -> f64 {
         reader.count_up_to(high.min(end + ring * width), counts);
     }
 
-    // Half a sample may lie on each border. One with full credit is as good as both could be.
+    // A zone from 4.5 to 9.5 also has halves of the samples 4 and 9, which no ring counts. To start
+    // with one sample of full credit raises the mean at least as much as those two could.
     let (mut total, mut count) = (zone.len(), 1.0);
     let credit = |ring: usize| match ring {
         0 => zone.len(),
