@@ -8,20 +8,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from . import esa_adb, results, telemetry, thresholds, tsb_ad
-from ._alerts.firing import to_alerts
-from ._alerts.rules import alert_curve, choose_alert_rule
-from ._alerts.scoring import score_alerts
-from ._compare.chance import chance, random_guess
-from ._compare.interval import difference, interval
+from . import results, telemetry, thresholds, tsb_ad
 from ._core import __version__
-from ._events.conversion import expand_events, to_events
-from ._events.intervals import Events
-from ._events.labelling import to_labels
-from ._events.metrics import detection_delay, detection_delays, f1_score, iou, precision, recall
-from ._json import to_json
-from ._metrics.change_points import change_point_score
-from ._metrics.diagnosis import diagnosis
 from ._metrics.evaluate import evaluate
 from ._metrics.metric import METRICS, Metric, metric
 from ._metrics.nab import nab_score
@@ -41,14 +29,26 @@ from ._metrics.roc import average_precision, roc_auc
 from ._metrics.search import best_threshold, curve, f_beta, point_adjusted_area
 from ._metrics.top_scores import precision_at_k, ucr_score
 from ._metrics.vus import estimate_window, range_auc, vus
-from ._series.splits import split_train_test
-from ._series.windows import from_windows
 
 if TYPE_CHECKING:
-    from . import plot
+    from . import esa_adb, plot
+    from ._alerts.firing import to_alerts
+    from ._alerts.rules import alert_curve, choose_alert_rule
+    from ._alerts.scoring import score_alerts
+    from ._compare.chance import chance, random_guess
+    from ._compare.interval import difference, interval
     from ._compare.leaderboard.board import Leaderboard
     from ._compare.leaderboard.run import UnfinishedError, leaderboard
+    from ._events.conversion import expand_events, to_events
+    from ._events.intervals import Events
+    from ._events.labelling import to_labels
+    from ._events.metrics import detection_delay, detection_delays, f1_score, iou, precision, recall
+    from ._json import to_json
+    from ._metrics.change_points import change_point_score
+    from ._metrics.diagnosis import diagnosis
     from ._series.aggregators import AndAggregator, OrAggregator, ScoreAggregator, VoteAggregator
+    from ._series.splits import split_train_test
+    from ._series.windows import from_windows
 
 __all__ = [
     "METRICS",
@@ -118,18 +118,39 @@ __all__ = [
 ]
 
 # Loaded on first use, which keeps the import near that of NumPy alone.
-_LAZY = {
-    "Leaderboard": "._compare.leaderboard.board",
-    "UnfinishedError": "._compare.leaderboard.run",
-    "leaderboard": "._compare.leaderboard.run",
-    **{f"{rule}Aggregator": "._series.aggregators" for rule in ("And", "Or", "Score", "Vote")},
+_LAZY_MODULES = {
+    "._alerts.firing": ("to_alerts",),
+    "._alerts.rules": ("alert_curve", "choose_alert_rule"),
+    "._alerts.scoring": ("score_alerts",),
+    "._compare.chance": ("chance", "random_guess"),
+    "._compare.interval": ("difference", "interval"),
+    "._compare.leaderboard.board": ("Leaderboard",),
+    "._compare.leaderboard.run": ("UnfinishedError", "leaderboard"),
+    "._events.conversion": ("expand_events", "to_events"),
+    "._events.intervals": ("Events",),
+    "._events.labelling": ("to_labels",),
+    "._events.metrics": (
+        "detection_delay",
+        "detection_delays",
+        "f1_score",
+        "iou",
+        "precision",
+        "recall",
+    ),
+    "._json": ("to_json",),
+    "._metrics.change_points": ("change_point_score",),
+    "._metrics.diagnosis": ("diagnosis",),
+    "._series.aggregators": ("AndAggregator", "OrAggregator", "ScoreAggregator", "VoteAggregator"),
+    "._series.splits": ("split_train_test",),
+    "._series.windows": ("from_windows",),
 }
+_LAZY = {name: module for module, names in _LAZY_MODULES.items() for name in names}
 
 if not TYPE_CHECKING:  # a type checker would take this to mean that any name exists
 
     def __getattr__(name: str) -> object:
-        if name == "plot":
-            return import_module(".plot", __name__)
+        if name in ("esa_adb", "plot"):
+            return import_module(f".{name}", __name__)
         if name not in _LAZY:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         globals()[name] = getattr(import_module(_LAZY[name], __name__), name)

@@ -50,11 +50,15 @@ impl Screen {
             (CACHED_CELLS / cuts.len()).clamp(*CELLS_PER_CUT.start(), *CELLS_PER_CUT.end());
         let n_cells = (per_cut * cuts.len()).max(n_samples / SAMPLES_PER_CELL);
         let buckets = Buckets::fit(&spaced(cuts), n_cells).narrowed(scores, n_cells);
-        let mut cells: Vec<[u8; 8]> = zeros(buckets.len().div_ceil(8));
         let mut cut_cells: Vec<u32> = zeros(cuts.len());
         for (cell, &cut) in cut_cells.iter_mut().zip(cuts) {
             *cell = buckets.of_offset((cut - buckets.centre) as f32);
         }
+        // Single precision cannot tell apart cuts of extreme size, or of hundreds of magnitudes.
+        if 2 * cut_cells.windows(2).filter(|pair| pair[0] == pair[1]).count() > cuts.len() {
+            return None;
+        }
+        let mut cells: Vec<[u8; 8]> = zeros(buckets.len().div_ceil(8));
         for &cell in &cut_cells {
             cells.as_flattened_mut()[cell as usize] = FULL;
         }
