@@ -14,7 +14,7 @@ from .by import group_column, names_of, read_by, refuse_other_keys
 from .columns import as_labels, as_scores, as_weights
 from .groups import Grouping
 from .pairing import check_keys, check_lengths, line_up
-from .series import Column, GroupNames, RowKeys, read_column, read_series
+from .series import NO_KEYS, Column, GroupNames, RowKeys, read_column, read_series
 from .time.axis import Axis
 
 _Key = TypeVar("_Key")
@@ -190,11 +190,12 @@ def _apply(
 def _read_bare(inputs: Sequence[Input]) -> list[Any] | None:
     """The checked inputs, if each is one series without keys, which leaves nothing to arrange."""
     for _, values, _ in inputs:
-        if type(values) is Column or not backend_of(values).is_bare(values):
+        is_column = type(values) is Column
+        if not (values.keys is NO_KEYS if is_column else backend_of(values).is_bare(values)):
             return None
     checked = []
     for name, values, check in inputs:
-        checked.append(check(values, name))
+        checked.append(check(values.values if type(values) is Column else values, name))
         if len(checked[-1]) != len(checked[0]):
             check_lengths(checked[0], checked[-1], f"{inputs[0][0]} and {name}")
     return checked
