@@ -28,7 +28,7 @@ def main(run: str, picture: str) -> None:
     figure, ax = plt.subplots(figsize=(7.5, 3.2), layout="constrained")
     bars = ax.barh(list(CASES.values()), ratios, color="#0072B2", log=True)
     ax.bar_label(bars, [f"{row[4]} {row[2].split()[0]}" for row in rows], padding=4, size="small")
-    ax.set(xlim=(1, 3e5), xlabel="times as fast as the peer, on 20,000 points")
+    ax.set(xlim=(1, 1e6), xlabel="times as fast as the peer, on 20,000 points")
     ax.invert_yaxis()
     ax.spines[["top", "right"]].set_visible(False)
     figure.savefig(picture, dpi=110)

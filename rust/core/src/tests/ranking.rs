@@ -150,7 +150,7 @@ proptest! {
     #![proptest_config(cases(500))]
 
     #[test]
-    fn screens_lose_no_sample(seed: u64, len in 2048..20_000_usize) {
+    fn screens_lose_no_sample(seed: u64, len in 4096..20_000_usize) {
         let mut rng = Rng::with_seed(seed);
         let mut values = scores(&mut rng, len);
         // A long tie fills its cell.

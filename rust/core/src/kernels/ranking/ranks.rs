@@ -101,7 +101,7 @@ fn look_up<S: Simd>(simd: S, sieve: &mut Sieve, cuts: &[f64], slots: &mut [u32])
     let mut screen = sieve.screen(cuts);
     // A screen that passes on most samples, as with ties, is paused for more and more turns. So is
     // one that reads nothing, which leaves the last few blocks to the sieve.
-    let (mut pause, mut next_pause) = (0_usize, 8);
+    let (mut pause, mut next_pause) = (0_usize, 32);
     while !sieve.is_done() {
         let room = batches.as_flattened_mut();
         let len = match &mut screen {

@@ -23,7 +23,7 @@ const TOGETHER: usize = 2;
 const UNROLL: usize = 8;
 
 /// A screen costs more than it saves on fewer samples than this, in all or for each cut.
-const LEAST_SAMPLES: usize = 2048;
+const LEAST_SAMPLES: usize = 4096;
 const LEAST_SAMPLES_PER_CUT: usize = 7;
 /// Cells for each cut: many while they fit in the cache, and never so few that most hold one.
 const CELLS_PER_CUT: RangeInclusive<usize> = 8..=40;
@@ -40,12 +40,13 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    /// For `n_samples` of `scores` and strictly descending `cuts`, if it is likely to pay.
+    pub(super) fn suits(n_samples: usize, n_cuts: usize) -> bool {
+        n_samples >= LEAST_SAMPLES.max(LEAST_SAMPLES_PER_CUT.saturating_mul(n_cuts))
+    }
+
+    /// For `n_samples` of `scores`, and strictly descending `cuts`.
     #[inline(always)]
-    pub(super) fn new(scores: Scores, n_samples: usize, cuts: &[f64]) -> Option<Self> {
-        if n_samples < LEAST_SAMPLES.max(LEAST_SAMPLES_PER_CUT.saturating_mul(cuts.len())) {
-            return None;
-        }
+    pub(super) fn new(scores: Scores, n_samples: usize, cuts: &[f64]) -> Self {
         let per_cut =
             (CACHED_CELLS / cuts.len()).clamp(*CELLS_PER_CUT.start(), *CELLS_PER_CUT.end());
         let n_cells = (per_cut * cuts.len()).max(n_samples / SAMPLES_PER_CELL);
@@ -54,15 +55,11 @@ impl Screen {
         for (cell, &cut) in cut_cells.iter_mut().zip(cuts) {
             *cell = buckets.of_offset((cut - buckets.centre) as f32);
         }
-        // Single precision cannot tell apart cuts of extreme size, or of hundreds of magnitudes.
-        if 2 * cut_cells.windows(2).filter(|pair| pair[0] == pair[1]).count() > cuts.len() {
-            return None;
-        }
         let mut cells: Vec<[u8; 8]> = zeros(buckets.len().div_ceil(8));
         for &cell in &cut_cells {
             cells.as_flattened_mut()[cell as usize] = FULL;
         }
-        Some(Self { buckets, cells, cut_cells })
+        Self { buckets, cells, cut_cells }
     }
 
     /// Counts what it can of the samples whose bit is clear in `hidden`, and writes the rest to

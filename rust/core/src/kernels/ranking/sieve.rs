@@ -31,10 +31,22 @@ impl<'a> Sieve<'a> {
         self.hidden.is_empty()
     }
 
+    /// A screen, if it is likely to do better than this alone.
     #[inline(always)]
     pub(super) fn screen(&self, cuts: &[f64]) -> Option<Screen> {
         let n_visible = self.hidden.iter().map(|word| word.count_zeros() as usize).sum();
-        Screen::new(self.scores, n_visible, cuts)
+        let is_better = Screen::suits(n_visible, cuts.len()) && self.passes_nearly_all();
+        is_better.then(
+            #[inline(always)]
+            || Screen::new(self.scores, n_visible, cuts),
+        )
+    }
+
+    /// Judged by evenly spaced samples. A screen is slow on those that this would drop.
+    fn passes_nearly_all(&self) -> bool {
+        const PROBES: usize = 128;
+        let rows = (0..PROBES).map(|probe| probe * (self.scores.len() / PROBES));
+        rows.filter(|&row| self.scores.get(row) > self.lowest).count() >= PROBES * 7 / 8
     }
 
     /// Reads blocks until `batch` is nearly full, and returns how many samples it holds.

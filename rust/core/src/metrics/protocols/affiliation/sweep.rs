@@ -112,9 +112,10 @@ impl<'a> Sweep<'a> {
     fn split_gap(&mut self, index: usize, sample: usize, from: f64, to: f64) {
         let (state, event) = (&mut self.zones[index], &self.truth.runs()[index]);
         let in_event = |hit: &usize| event.contains(hit);
-        let left =
-            self.hits.before(sample).filter(in_event).map_or(state.left, |hit| hit as f64 + 1.0);
-        let right = self.hits.after(sample).filter(in_event).map_or(state.right, |hit| hit as f64);
+        let before = (sample > event.start).then(|| self.hits.before(sample)).flatten();
+        let after = (sample + 1 < event.end).then(|| self.hits.after(sample)).flatten();
+        let left = before.filter(in_event).map_or(state.left, |hit| hit as f64 + 1.0);
+        let right = after.filter(in_event).map_or(state.right, |hit| hit as f64);
         let (zone, old) = (&state.zone, state.credit.recall(&state.zone));
         state.credit.recall += zone.recall_credit(left, from)
             + zone.overlap_credit(from, to)
