@@ -48,7 +48,7 @@ pub use cancel::cancellable;
 pub use compare::{
     Baseline, Better, Chance, Difference, Draws, Estimate, Friedman, Interval, Jackknife,
     MAX_DRAWS, MAX_EXACT_PAIRS, RandomGuess, SignedRanks, Standing, controls, holm, random_guess,
-    wilcoxon,
+    standings, wilcoxon,
 };
 pub use compat::{esa_adb, telemetry, tsb_ad};
 pub use data::groups::{Groups, Key};

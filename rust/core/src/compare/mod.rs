@@ -18,7 +18,7 @@ pub use estimate::Estimate;
 pub use interval::{Difference, Interval, Jackknife};
 pub use random_guess::{RandomGuess, random_guess};
 pub use significance::{Friedman, MAX_EXACT_PAIRS, SignedRanks, holm, wilcoxon};
-pub use standings::{Better, Standing};
+pub use standings::{Better, Standing, standings};
 
 use crate::error::Result;
 use crate::kernels::series::Series;

@@ -15,6 +15,23 @@ pub struct Standing {
     pub mean_rank: f64,
 }
 
+/// The standing of each of `n_detectors`, from a row of their values per series.
+///
+/// NaN is a detector's failure to give a value. It counts as 0 and ranks last, so that failing on
+/// a hard series never helps.
+///
+/// ```
+/// let standings = tsadscore::standings(2, &[[0.5, 0.9], [0.1, f64::NAN]])?;
+/// assert_eq!((standings[1].mean, standings[1].mean_rank), (0.45, 1.5));
+/// # Ok::<(), tsadscore::Error>(())
+/// ```
+///
+/// # Errors
+/// A row of another length.
+pub fn standings(n_detectors: usize, series: &[impl AsRef<[f64]>]) -> Result<Vec<Standing>> {
+    Better::Higher.standings(n_detectors, series)
+}
+
 /// Which way a metric points.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Better {
@@ -26,17 +43,10 @@ pub enum Better {
 }
 
 impl Better {
-    /// The standing of each of `n_detectors`, from a row of their values per series.
+    /// As [`standings`], for a metric that points this way.
     ///
-    /// NaN is a detector's failure to give a value. So that failing on a hard series never helps,
-    /// it ranks last. It counts as the worst end of [0, 1], or as the worst value on its series if
-    /// that lies beyond.
-    ///
-    /// ```
-    /// let standings = tsadscore::Better::Higher.standings(2, &[[0.5, 0.9], [0.1, f64::NAN]])?;
-    /// assert_eq!((standings[1].mean, standings[1].mean_rank), (0.45, 1.5));
-    /// # Ok::<(), tsadscore::Error>(())
-    /// ```
+    /// A failure counts as the worst end of [0, 1], or as the worst value on its series if that
+    /// lies beyond.
     ///
     /// # Errors
     /// A row of another length.

@@ -73,6 +73,7 @@ pub const CALLS: &[(&str, Call)] = calls! { x;
     ThresholdRule::Validation(Validation::default()).fit(&x.scores, Some(&Labels::new(&x.truth)?)),
 
     within_memory(|| Ok(Baseline::UniformRandom.scores(LEN, 0))),
+    Baseline::UniformRandom.evaluate(&Labels::new(&x.truth)?, &[named("pointwise_f1")], AT_THRESHOLD, 0),
     x.series()?.chance(named("pointwise_f1"), AT_THRESHOLD, TWO_DRAWS, || false),
     x.series()?.chance_of(Better::Higher, None, TWO_DRAWS, |drawn, _| Ok(drawn.roc_auc())),
     x.series()?.jackknife(named("pointwise_f1"), AT_THRESHOLD),
@@ -81,7 +82,7 @@ pub const CALLS: &[(&str, Call)] = calls! { x;
     controls::stretched(&x.scores, 2 * LEN),
     within_memory(|| Ok(controls::matching_threshold(&x.scores, 0.97, &x.gappy))),
     within_memory(|| Ok(controls::Outline::new(&Labels::new(&x.truth)?))),
-    Better::Higher.standings(LEN, &[&x.scores]),
+    standings(LEN, &[&x.scores]),
     Better::Higher.friedman(LEN, &[&x.scores]),
     Better::Higher.pairwise(3, &x.table),
     within_memory(|| Ok((holm(&x.scores), wilcoxon(&x.scores), wilcoxon(&x.scores[..100])))),

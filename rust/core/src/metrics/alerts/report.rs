@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Deref;
 
 use super::figures::{AlertFigures, Totals};
 use super::setting::{Setting, Target};
@@ -43,7 +44,7 @@ pub struct Outcome {
     pub lead: Option<u64>,
 }
 
-/// The outcome of [`score_alerts`].
+/// The outcome of [`score_alerts`]. Its figures read as its own fields, as in `report.recall`.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct AlertReport {
@@ -60,6 +61,14 @@ pub struct AlertReport {
     pub groups: Vec<(usize, AlertFigures)>,
 }
 
+impl Deref for AlertReport {
+    type Target = AlertFigures;
+
+    fn deref(&self) -> &AlertFigures {
+        &self.figures
+    }
+}
+
 /// Matches alerts with incidents, over all the time in the two logs.
 ///
 /// A page catches an incident if one of its alerts touches it, unless the page is stale: it went
@@ -71,7 +80,7 @@ pub struct AlertReport {
 /// let incidents = [Incident { start: 100, end: Some(200), key: 0 }];
 /// let alerts = [107, 500].map(|tick| Alert { start: tick, end: tick, key: 0 });
 /// let report = tsadscore::score_alerts(&incidents, &alerts, AlertRules::default())?;
-/// assert_eq!((report.figures.n_false_pages, report.delays), (1, vec![Some(7)]));
+/// assert_eq!((report.n_false_pages, report.delays), (1, vec![Some(7)]));
 /// # Ok::<(), tsadscore::Error>(())
 /// ```
 ///
